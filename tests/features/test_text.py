@@ -4,7 +4,10 @@ import torch
 from transformers import AutoModel, AutoTokenizer
 
 from debias_clr import InputError
+from debias_clr.features import text as text_module
 from debias_clr.features.text import embed_texts
+from debias_clr.stages import features
+from noise import run_in
 
 MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 
@@ -20,6 +23,32 @@ def test_each_row_is_the_mean_over_its_own_tokens(tokens_of, precision):
     texts = ["sepsis", "mild edema with a small effusion on the left", "sepsis", "no report"]
     expected = [tokens_of(text).mean(axis=0) for text in texts]
     np.testing.assert_allclose(embed_texts(texts, MODEL, precision=precision), expected, atol=1e-5)
+
+
+def test_bfloat16_keeps_the_direction(tokens_of):
+    text = "mild edema with a small effusion on the left"
+    (found,), expected = (
+        embed_texts([text], MODEL, precision="bfloat16"),
+        tokens_of(text).mean(axis=0),
+    )
+    assert 0.999 < found @ expected / np.linalg.norm(found) / np.linalg.norm(expected) < 1 - 1e-7
+
+
+def test_a_killed_embedding_resumes_with_the_shards_that_it_lacks(tmp_path, monkeypatch):
+    texts, run = (
+        [f"{'pain ' * (20 + size)}" for size in range(80)],
+        run_in(tmp_path, text_model=MODEL),
+    )
+    whole = embed_texts(texts, MODEL)
+    monkeypatch.setattr(text_module, "BATCHES_PER_SHARD", 2)
+    shards = features.text_shards(run, texts)
+    features.embed(run, shards, slice(2))
+    done = {file: file.stat().st_mtime_ns for file in tmp_path.rglob("output.pkl")}
+    np.testing.assert_array_equal(shards.joined(features.embed(run, shards)), whole)
+    assert (
+        done.items()
+        < {file: file.stat().st_mtime_ns for file in tmp_path.rglob("output.pkl")}.items()
+    )
 
 
 def test_a_long_text_is_read_to_its_end(tokens_of):

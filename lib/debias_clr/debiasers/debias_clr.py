@@ -1,17 +1,18 @@
 """Debias-CLR as a scikit-learn transformer."""
 
+from functools import partial
 from numbers import Integral, Real
 from typing import ClassVar, Self
 
 import numpy as np
 import torch
 from numpy.typing import ArrayLike
-from sklearn.utils._param_validation import Interval
+from sklearn.utils._param_validation import Interval, StrOptions
 
 from debias_clr.debiasers.algorithm1_counterfactuals import Counterfactuals
 from debias_clr.debiasers.base import Debiaser
 from debias_clr.debiasers.cutout import cut_out
-from debias_clr.debiasers.encoder import encode, initial_weights, loss_and_gradients
+from debias_clr.debiasers.encoder import encode, initial_weights, is_wide, loss_and_gradients
 from debias_clr.debiasers.equation1_nt_xent import MIN_TEMPERATURE
 from debias_clr.debiasers.inputs import matrix, two_groups
 from debias_clr.debiasers.lars import Lars
@@ -19,6 +20,9 @@ from debias_clr.debiasers.pairs import Pairs
 from debias_clr.debiasers.selection import SensitiveFeatures
 from debias_clr.debiasers.smote import balance
 from debias_clr.errors import InputError
+from debias_clr.matmul import device, products_in
+
+MAX_ROWS_WITH_GRAMS = 4096  # Their dot products then take 128 MB.
 
 
 class DebiasCLR(Debiaser):
@@ -45,6 +49,7 @@ class DebiasCLR(Debiaser):
         "sensitive_share": [Interval(Real, 0, 1, closed="neither")],
         "mi_neighbors": [Interval(Integral, 1, None, closed="left")],
         "smote_neighbors": [Interval(Integral, 1, None, closed="left")],
+        "precision": [StrOptions({"float32", "bfloat16"})],
     }
 
     def __init__(
@@ -63,6 +68,7 @@ class DebiasCLR(Debiaser):
         sensitive_share: float = 0.5,
         mi_neighbors: int = 3,
         smote_neighbors: int = 5,
+        precision: str = "float32",
     ) -> None:
         self.cutout = cutout
         self.epochs = epochs
@@ -77,6 +83,7 @@ class DebiasCLR(Debiaser):
         self.sensitive_share = sensitive_share
         self.mi_neighbors = mi_neighbors
         self.smote_neighbors = smote_neighbors
+        self.precision = precision
 
     def fit(
         self,
@@ -92,7 +99,8 @@ class DebiasCLR(Debiaser):
         """
         rows = matrix(self, X, fitting=True)
         groups, self.groups_ = two_groups(X, sensitive_features)
-        rows, groups = rows[groups >= 0], groups[groups >= 0]
+        if (groups < 0).any():
+            rows, groups = rows[groups >= 0], groups[groups >= 0]
         if selected is None:
             settings = {name: getattr(self, name) for name in SensitiveFeatures().get_params()}
             selected = SensitiveFeatures(**settings).fit(rows, groups).support_
@@ -101,7 +109,8 @@ class DebiasCLR(Debiaser):
             raise InputError("selected: expected one True or False for each feature")
         if self.sensitive_.all() or not self.sensitive_.any():
             raise InputError("Some features must be sensitive, and some not: see sensitive_share")
-        self._train(*balance(rows, groups, self.smote_neighbors, self.random_state))
+        with products_in(self.precision):
+            self._train(*balance(rows, groups, self.smote_neighbors, self.random_state))
         return self
 
     def transform(self, X: ArrayLike) -> np.ndarray:
@@ -113,15 +122,21 @@ class DebiasCLR(Debiaser):
         # Separate streams, so that cutout changes neither the first weights nor the batches.
         for_weights, for_masks, for_batches = np.random.default_rng(self.random_state).spawn(3)
         swapped = Counterfactuals.of(X, groups, self.sensitive_)
-        own = cut_out(X[:, self.sensitive_], self.cutout, for_masks)
-        parts = own, swapped.kept, np.eye(2)[swapped.other], swapped.means
-        pairs = Pairs(*(torch.tensor(part, dtype=torch.float32).contiguous() for part in parts))
+        masked = cut_out(X[:, self.sensitive_], self.cutout, for_masks)
+        parts = masked, swapped.kept, np.eye(2)[swapped.other], swapped.means
+        tensor = partial(torch.as_tensor, device=device())
+        own, kept, other, means = (tensor(np.ascontiguousarray(p, np.float32)) for p in parts)
+        pairs = Pairs(own, kept, other, means)
+        if len(X) <= min(MAX_ROWS_WITH_GRAMS, self.epochs * self.batch_size) and is_wide(
+            self.n_features_in_, self.hidden
+        ):
+            pairs = pairs.with_grams()
 
-        weights = [torch.from_numpy(weight) for weight in self._initial(for_weights)]
+        weights = [tensor(weight) for weight in self._initial(for_weights)]
         lars = Lars(weights, self.learning_rate, self.momentum, self.weight_decay, self.trust)
         self.loss_curve_, self.n_steps_ = np.zeros(self.epochs), 0
         for epoch in range(self.epochs):
-            for batch in torch.from_numpy(for_batches.permutation(len(X))).split(self.batch_size):
+            for batch in tensor(for_batches.permutation(len(X))).split(self.batch_size):
                 if len(batch) < 2:  # One pair has no negative sample, and so no gradient.
                     continue
                 loss, gradients = self._step(pairs.take(batch), weights)
@@ -135,7 +150,7 @@ class DebiasCLR(Debiaser):
 
         # Training has the sensitive columns first; put them back in their places.
         places = np.argsort(np.argsort(~self.sensitive_, kind="stable"))
-        self._keep([weight.numpy() for weight in weights], places)
+        self._keep([weight.cpu().numpy() for weight in weights], places)
 
     def _initial(self, random: np.random.Generator) -> list[np.ndarray]:
         return initial_weights(self.n_features_in_, self.hidden, random)

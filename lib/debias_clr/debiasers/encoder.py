@@ -29,7 +29,32 @@ def encode(X: np.ndarray, weights: Sequence[np.ndarray]) -> np.ndarray:
 def loss_and_gradients(
     pairs: Pairs, weights: Sequence[torch.Tensor], temperature: float
 ) -> tuple[float, list[torch.Tensor]]:
-    """NT-Xent of the encoded pairs, exactly, without forming the encodings.
+    """NT-Xent of the encoded pairs and its exact gradient, in whichever form costs less."""
+    hidden, width = weights[0].shape
+    return (_low_rank if is_wide(width, hidden) else _direct)(pairs, weights, temperature)
+
+
+def is_wide(width: int, hidden: int) -> bool:
+    return width > 2 * hidden
+
+
+def _direct(
+    pairs: Pairs, weights: Sequence[torch.Tensor], temperature: float
+) -> tuple[float, list[torch.Tensor]]:
+    w1, b1, w2, b2 = weights
+    X = pairs.stacked()
+    H = linear(X, w1, b1).relu_()
+    Z = linear(H, w2.T, b2).add_(X)
+    loss, d_gram = nt_xent(linear(Z, Z), temperature)
+    d_Z = linear(d_gram, Z.T).mul_(2)
+    d_before = linear(d_Z, w2).mul_(H > 0)
+    return loss, [linear(d_before.T, X.T), _total(d_before), linear(H.T, d_Z.T), _total(d_Z)]
+
+
+def _low_rank(
+    pairs: Pairs, weights: Sequence[torch.Tensor], temperature: float
+) -> tuple[float, list[torch.Tensor]]:
+    """Without forming the encodings.
 
     With H = [relu(·), 1] and W = [W₂ᵀ; b₂], the encodings are Z = X + H W. Their dot products
     are  Z Zᵀ = X Xᵀ + Q Hᵀ + H Qᵀ  with  Q = X Wᵀ + ½ H W Wᵀ,  and only the low-rank part has a
@@ -49,5 +74,8 @@ def loss_and_gradients(
     d_w1, d_W = pairs.weighted_by(torch.cat([d_before, d_Q], dim=1)).split([hidden, hidden + 1])
     d_square = linear(H.T, d_Q.T)
     d_W = d_W + linear((d_square + d_square.T) / 2, W.T)
-    d_b1 = d_before.sum(0, dtype=torch.float64).to(b1.dtype)
-    return loss, [d_w1, d_b1, d_W[:hidden], d_W[hidden]]
+    return loss, [d_w1, _total(d_before), d_W[:hidden], d_W[hidden]]
+
+
+def _total(rows: torch.Tensor) -> torch.Tensor:
+    return rows.sum(0, dtype=torch.float64).to(rows.dtype)

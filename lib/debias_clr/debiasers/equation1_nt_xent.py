@@ -13,14 +13,14 @@ def nt_xent(gram: torch.Tensor, temperature: float) -> tuple[float, torch.Tensor
     positive sample is j = i ± N. It is overwritten. Returns the loss and its symmetric gradient
     with respect to `gram`.
     """
-    rows = torch.arange(len(gram))
+    rows = torch.arange(len(gram), device=gram.device)
     positive = rows, rows.roll(len(gram) // 2)
     # With 1 / √τ folded into the inverse norms, the scaled matrix is cos / τ.
     inverse = (gram.diagonal().clamp(min=1e-12) * temperature).rsqrt()
     logits = gram.mul_(inverse).mul_(inverse[:, None])
     # NumPy's exponential is faster than torch's, and rounds alike with and without AVX-512.
-    weights = torch.from_numpy(np.exp(logits.numpy())).fill_diagonal_(0)
-    totals = weights.sum(1)
+    weights = torch.from_numpy(np.exp(logits.numpy())) if logits.is_cpu else logits.exp()
+    totals = weights.fill_diagonal_(0).sum(1)
     loss = (totals.log() - logits[positive]).mean()
 
     # A logit stands in two rows' softmax, and a squared norm in every logit of its row.

@@ -3,7 +3,9 @@
 import numpy as np
 from scipy.special import digamma
 from sklearn.preprocessing import scale
-from sklearn.utils import check_random_state
+from sklearn.utils import check_random_state, gen_batches
+
+COLUMNS_AT_ONCE, ROWS_AT_ONCE = 32, 256
 
 
 def mutual_information(
@@ -14,21 +16,32 @@ def mutual_information(
     I = ψ(n) + ⟨ψ(k)⟩ − ⟨ψ(size of own class)⟩ − ⟨ψ(m)⟩, where m counts the rows of any class
     that are nearer than the k-th neighbour of the same class (Ross, 2014).
     """
-    X = scale(np.asarray(X, dtype=np.float64), with_mean=False)
-    # The same jitter as scikit-learn's, which separates equal values.
-    jitter = check_random_state(random_state).standard_normal(X.shape)
-    X += 1e-10 * np.maximum(1, np.abs(X).mean(axis=0)) * jitter
-
-    classes = [np.sort(np.ascontiguousarray(X[y == label].T)) for label in np.unique(y)]
-    sizes = np.array([values.shape[1] for values in classes])
+    classes = [np.flatnonzero(y == label) for label in np.unique(y)]
+    sizes = np.array([len(rows) for rows in classes])
     ks = np.minimum(neighbors, sizes - 1)
     psi = digamma(np.arange(len(y) + 1))
     sums = np.zeros(X.shape[1])
-    for feature, everyone in enumerate(np.sort(np.ascontiguousarray(X.T))):
-        for values, k in zip(classes, ks, strict=True):
-            own = values[feature]
+    for feature, values in enumerate(_jittered_features(X, random_state)):
+        everyone = np.sort(values)
+        for rows, k in zip(classes, ks, strict=True):
+            own = np.sort(values[rows])
             sums[feature] += psi[_nearer_than(everyone, own, _kth_distance(own, k))].sum()
     return np.maximum(0, psi[len(y)] + (sizes @ (psi[ks] - psi[sizes]) - sums) / len(y))
+
+
+def _jittered_features(X: np.ndarray, random_state: int | None) -> np.ndarray:
+    """One line per feature, scaled and with scikit-learn's jitter, which separates equal values.
+
+    It is made in parts, so that a large matrix is copied only once.
+    """
+    features, sizes = np.empty(X.shape[::-1]), np.empty(X.shape[1])
+    for part in gen_batches(X.shape[1], COLUMNS_AT_ONCE, min_batch_size=2):
+        scaled = scale(X[:, part].astype(np.float64), with_mean=False)
+        features[part], sizes[part] = scaled.T, np.abs(scaled).mean(axis=0)
+    random, amount = check_random_state(random_state), 1e-10 * np.maximum(1, sizes)
+    for part in gen_batches(len(X), ROWS_AT_ONCE):
+        features[:, part] += (amount * random.standard_normal(X[part].shape)).T
+    return features
 
 
 def _kth_distance(values: np.ndarray, k: int) -> np.ndarray:

@@ -1,6 +1,6 @@
 """Products with a batch of stays stacked on their counterfactuals, without forming the stack."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import torch
@@ -19,9 +19,25 @@ class Pairs:
     kept: torch.Tensor
     other: torch.Tensor
     means: torch.Tensor
+    grams: tuple[torch.Tensor, ...] = ()
+
+    def with_grams(self) -> Self:
+        """The same, knowing the dot products within `kept` and `own`, which no step changes."""
+        grams = self.grams or tuple(linear(part, part) for part in (self.kept, self.own))
+        return replace(self, grams=grams)
 
     def take(self, rows: torch.Tensor) -> Self:
-        return type(self)(self.own[rows], self.kept[rows], self.other[rows], self.means)
+        own, kept, other = (
+            part.index_select(0, rows) for part in (self.own, self.kept, self.other)
+        )
+        square = rows.expand(len(rows), -1)
+        grams = tuple(gram.index_select(0, rows).gather(1, square) for gram in self.grams)
+        return type(self)(own, kept, other, self.means, grams)
+
+    def stacked(self) -> torch.Tensor:
+        """X"""
+        halves = self.own, self.other @ self.means
+        return torch.cat([torch.cat([half, self.kept], dim=1) for half in halves])
 
     def times(self, weight: torch.Tensor) -> torch.Tensor:
         """X @ weight.T"""
@@ -39,9 +55,9 @@ class Pairs:
 
     def add_gram(self, total: torch.Tensor) -> torch.Tensor:
         """total += X @ X.T"""
-        n = len(self.own)
-        total.view(2, n, 2, n).add_(linear(self.kept, self.kept)[None, :, None, :])
-        total[:n, :n] += linear(self.own, self.own)
+        n, (of_kept, of_own) = len(self.own), self.with_grams().grams
+        total.view(2, n, 2, n).add_(of_kept[None, :, None, :])
+        total[:n, :n] += of_own
         with_means = linear(torch.cat([self.own, self.means]), self.means)
         with_means = torch.cat([with_means[:n], self.other @ with_means[n:]])
         total[:, n:].addmm_(with_means, self.other.T)

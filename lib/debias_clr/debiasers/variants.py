@@ -37,9 +37,7 @@ class HeadedDebiasCLR(DebiasCLR):
 
     def _step(self, pairs: Pairs, weights: list[torch.Tensor]) -> tuple[float, list[torch.Tensor]]:
         w1, b1, w2, b2, head = tracked = [weight.detach().requires_grad_() for weight in weights]
-        x = torch.cat(
-            [torch.cat([own, pairs.kept], 1) for own in (pairs.own, pairs.other @ pairs.means)]
-        )
+        x = pairs.stacked()
         z = x @ head + torch.relu(x @ w1.T + b1) @ (w2 @ head) + b2 @ head
         loss, d_gram = nt_xent(z.detach() @ z.detach().T, self.temperature)
         return loss, list(torch.autograd.grad(z, tracked, 2 * d_gram @ z.detach()))

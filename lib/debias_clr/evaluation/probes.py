@@ -19,15 +19,16 @@ def probe_scores(
     probes: tuple[str, ...] = PROBES,
     trees: int = 100,
     seed: int = 0,
+    rows: np.ndarray | slice = slice(None),
 ) -> np.ndarray:
     """Scores by probe, column of `Y` and row. Each fold is a mask to train on and one to score.
 
     Scores are ranks within their fold, so that folds can be pooled. A row that is not scored, or
     whose fold lacks a class to train on, gets one half. Scaling and the kernel's landmarks see no
-    label, and are shared by the folds.
+    label, and are shared by the folds. `rows` picks those of `Z` that `Y` is about.
     """
     seen = np.any([train for train, _ in folds], axis=0)
-    Z = Z.astype(np.float64)
+    Z = Z[rows].astype(np.float64)
     Z = StandardScaler().fit(Z[seen]).transform(Z)
     scores = np.full((len(probes), Y.shape[1], len(Z)), 0.5)
     for probe, into in zip(probes, scores, strict=True):

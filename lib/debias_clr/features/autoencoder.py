@@ -37,12 +37,11 @@ class VitalAutoencoder(TransformerMixin, Saveable):
         self.random_state = random_state
 
     def fit(self, X: np.ndarray, y: None = None) -> Self:
-        from debias_clr.features import lstm  # Keras is slow to import.
+        from debias_clr.features import lstm  # torch is slow to import.
 
         X = X[~np.isnan(X).any(axis=1)]
         self.mean_, self.scale_, self.points_ = X.mean(), X.std() or 1.0, X.shape[1]
-        model = lstm.network(self.points_, self.units, self.precision)
-        self.weights_ = lstm.train(model, self._standardised(X), self.get_params())
+        self.weights_ = lstm.train(self._standardised(X), self.get_params())
         if not np.isfinite(self.weights_).all():
             raise InputError("autoencoder.learning_rate: training diverged; choose a lower rate")
         return self
@@ -61,5 +60,4 @@ class VitalAutoencoder(TransformerMixin, Saveable):
     def _predict(self, X: np.ndarray, layer: str) -> np.ndarray:
         from debias_clr.features import lstm
 
-        model = lstm.network(self.points_, self.units, self.precision)
-        return lstm.output_of(model, self.weights_, layer, self._standardised(X))
+        return lstm.output_of(self.weights_, self.units, layer, self._standardised(X))

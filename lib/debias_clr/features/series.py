@@ -13,7 +13,7 @@ def resample(vitals: pd.DataFrame, vital: str, stay_ids: pd.Series, points: int)
     hours, values = readings["hours"].to_numpy(), readings["value"].to_numpy()
     rows_of = readings.groupby("stay_id").indices
     series = np.full((len(stay_ids), points), np.nan)
-    for place, stay_id in enumerate(stay_ids):
+    for place, stay_id in enumerate(stay_ids.tolist()):
         if (rows := rows_of.get(stay_id)) is not None:
             steps = np.linspace(hours[rows[0]], hours[rows[-1]], points)
             series[place] = np.interp(steps, hours[rows], values[rows])

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import joblib
+import numpy as np
 
 from debias_clr.errors import InputError, TooFewError
 from debias_clr.fingerprint import code_digest
@@ -32,10 +33,11 @@ class Store:
         made = {name: call for name, call in calls.items() if isinstance(call, partial)}
         modules = {_module(call) for call in made.values()}
         digests = {module: code_digest(module) for module in modules}
-        jobs = {}
+        jobs, arrays = {}, _Digests()
         for name, call in made.items():
             code = digests[_module(call)]
-            jobs[name] = joblib.hash((code, call.func, call.args, call.keywords)), call, code
+            key = joblib.hash((code, call.func, [*map(arrays, call.args)], call.keywords))
+            jobs[name] = key, call, code
         missing = {
             job[0]: job for job in jobs.values() if not self._stored.check_call_in_cache(*job)
         }
@@ -54,6 +56,17 @@ class Store:
 
     def result(self, label: str, call: partial) -> Any:
         return self.results(label, {label: call})[label]
+
+
+class _Digests(dict):
+    """Stands an array in by its digest, which is made once however many calls share the array."""
+
+    def __call__(self, argument: object) -> object:
+        if not isinstance(argument, np.ndarray):
+            return argument
+        if id(argument) not in self:
+            self[id(argument)] = joblib.hash(argument)
+        return self[id(argument)]
 
 
 def unless_absent(fitted: Any, use: Callable[[Any], Any]) -> Any:
