@@ -9,7 +9,9 @@ _HOMES = {
     "DebiasCLRPlus": "debiasers.debias_clr_plus",
     "InputError": "errors",
     "extract_section": "cohort.sections",
+    "fairness_report": "fairness.report",
     "load_cohort": "cohort.build",
+    "load_pipeline": "pipeline.pipeline",
     "sc_weat": "evaluation.algorithm2_sc_weat",
 }
 __all__ = list(_HOMES)

@@ -1,0 +1,49 @@
+"""Every mitigation on one split, around one model and at one operating point."""
+
+from typing import Any
+
+import numpy as np
+
+from debias_clr.absence import attempt
+from debias_clr.errors import TooFewError
+from debias_clr.fairness.mitigations import MITIGATIONS, InterpretableModel, Mitigation
+from debias_clr.fairness.risk_model import logistic
+
+
+def configured(name: str, prevalence: float, settings: dict) -> Mitigation:
+    """`settings` are those under `fairness` in a study file."""
+    model = MITIGATIONS[name]()
+    wanted: dict[str, Any] = {
+        "estimator": logistic(settings["c"]),
+        "C": settings["c"],
+        "standardise": False,
+        "threshold": prevalence,
+        "alerts": prevalence,
+        "eta": settings["prejudice_weight"],
+        "alpha": settings["adversary_weight"],
+        "random_state": settings["seed"],
+    }
+    return model.set_params(**{key: wanted[key] for key in wanted.keys() & model.get_params()})
+
+
+def flags_of_each(
+    X: np.ndarray,
+    named: np.ndarray,
+    y: np.ndarray,
+    groups: np.ndarray,
+    patients: np.ndarray,
+    train: np.ndarray,
+    test: np.ndarray,
+    settings: dict,
+) -> dict[str, np.ndarray | TooFewError]:
+    """Predictions for the rows `test`. The interpretable model gets the `named` features."""
+    if not train.any() or not test.any():
+        raise TooFewError("too few stays to split")
+
+    def flags(name: str) -> np.ndarray:
+        model = configured(name, float(np.clip(y[train].mean(), 1e-6, 1 - 1e-6)), settings)
+        rows = named if isinstance(model, InterpretableModel) else X
+        model.fit(rows[train], y[train], sensitive_features=groups[train], patients=patients[train])
+        return model.predict(rows[test], sensitive_features=groups[test])
+
+    return {name: attempt(flags, name) for name in MITIGATIONS}
