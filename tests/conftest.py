@@ -18,5 +18,5 @@ def random():
 def exports():
     """Official exports, which are not ours to ship."""
     if not os.environ.get("DEBIAS_CLR_TEST_DATA"):
-        pytest.skip("set DEBIAS_CLR_TEST_DATA to a folder with ccsr/ and eicu-demo/")
+        pytest.skip("set DEBIAS_CLR_TEST_DATA to the exports named in docs/developing.md")
     return Path(os.environ["DEBIAS_CLR_TEST_DATA"])

@@ -6,6 +6,7 @@ import yaml
 
 from debias_clr import load_cohort
 
+MARKER = "zqxmarker"
 CODE_MAP = """Code,Category
 I509,Heart failure
 I110,Heart failure
@@ -49,9 +50,24 @@ def cohort_of(folder, tables=None, **settings):
     return load_cohort(write_study(folder, tables, **settings))
 
 
-def ward(stays, marker):
-    """Tables with `marker` in every id and in one rare word. One patient only is Hispanic."""
-    random = np.random.default_rng(0)
+def cohort_from(folder, format, tables, **settings):
+    """`tables` are texts by name, or the folder of an export."""
+    for name, text in tables.items() if isinstance(tables, dict) else ():
+        (folder / "extract" / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / "extract" / f"{name}.csv").write_text(text)
+    source = {"format": format, "path": "extract" if isinstance(tables, dict) else str(tables)}
+    (folder / "study.yaml").write_text(
+        yaml.safe_dump({"name": "export", "source": source} | settings)
+    )
+    return load_cohort(folder / "study.yaml")
+
+
+def ward(stays, marker, seed=0, tell=""):
+    """Tables with `marker` in every id and in one rare word. One patient only is Hispanic.
+
+    `tell` is added to the reports of one unit.
+    """
+    random = np.random.default_rng(seed)
     ids = [f"{marker}{number}" for number in range(stays)]
     admitted = pd.Timestamp("2019-07-13 06:00")
     frames = {
@@ -62,7 +78,8 @@ def ward(stays, marker):
             "discharged": admitted + pd.to_timedelta(random.integers(2, 14, stays), "D"),
             "gender": random.choice(["F", "M"], stays),
             "ethnicity": ["Hispanic"] + ["Non-Hispanic"] * (stays - 1),
-            "unit": random.choice(["=1+1", "<b>{{ x }}</b>|$a$"], stays),
+            "unit": (unit := random.choice(["=1+1", "<b>{{ x }}</b>|$a$"], stays)),
+            "site": [f"{marker} clinic", *random.choice(["@north", "<i>south</i>"], stays - 1)],
         },
         "diagnoses": {
             "stay_id": ids * 2,
@@ -72,8 +89,10 @@ def ward(stays, marker):
             "stay_id": ids,
             "text": [f"IMPRESSION: {marker} edema."]
             + [
-                f"IMPRESSION: {text}."
-                for text in random.choice(["edema", "clear lungs"], stays - 1)
+                f"IMPRESSION: {text}.{tell * bool(own == '=1+1')}"
+                for text, own in zip(
+                    random.choice(["edema", "clear lungs"], stays - 1), unit[1:], strict=True
+                )
             ],
         },
         "vitals": {

@@ -16,6 +16,12 @@ def file_digest(path: Path) -> str:
     if path.is_dir():
         files = sorted(file for file in path.iterdir() if file.is_file())
         return text_digest(file.name + file_digest(file) for file in files)
+    state = path.stat()
+    return _hashed(path, state.st_size, state.st_mtime_ns, state.st_ctime_ns)
+
+
+@cache
+def _hashed(path: Path, *state: int) -> str:
     with path.open("rb") as stream:
         return hashlib.file_digest(stream, "sha256").hexdigest()
 

@@ -1,8 +1,9 @@
 """The schema of a study file. `docs/study-file.md` explains each key."""
 
+import re
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self, get_args
+from typing import Annotated, Any, Literal, Self
 
 import yaml
 from pydantic import (
@@ -46,6 +47,8 @@ Seed = Annotated[int, Field(ge=0, lt=2**32, strict=True)]
 Positive = Annotated[float, Field(gt=0)]
 Share = Annotated[float, Field(gt=0, lt=1)]
 Label = Annotated[str, AfterValidator(lambda text: " ".join(text.lower().split()))]
+ColumnName = Annotated[str, Field(pattern=r"^[a-z][a-z0-9_]*$")]
+Vital = Literal["systolic_bp", "diastolic_bp", "spo2", "temperature", "pulse", "respiratory_rate"]
 Listed = (Field(min_length=1), AfterValidator(_distinct))
 
 Method = Literal[
@@ -78,13 +81,24 @@ class Section(BaseModel):
 
 
 class Source(Section):
-    format: Literal["eicu", "tables"]
+    format: Literal["tables", "redcap", "eicu", "mimic-iv"]
     path: ExistingPath
     date_order: Literal["day_first", "month_first"] | None = None
+    files: dict[Label, str] = {}
+    columns: dict[Label, dict[str, str]] = {}
+    vitals: dict[str, Vital | None] = {}
+
+
+class Filter(Section):
+    min_age: Annotated[float, Field(ge=0, le=90)] | None = None
+    max_age: Annotated[float, Field(ge=0, lt=90)] | None = None  # Older patients are all 90.
+    heart_failure: bool = False
+    diagnosis_codes: tuple[Annotated[str, Field(pattern=r"^[A-Za-z0-9.]+$", strict=True)], ...] = ()
+    where: dict[ColumnName, Annotated[tuple[Label, ...], Field(min_length=1)]] = {}
 
 
 class Attribute(Section):
-    column: Annotated[str, Field(pattern=r"^[a-z][a-z0-9_]*$")]
+    column: ColumnName
     groups: Annotated[tuple[Label, Label], AfterValidator(_distinct)]
     values: dict[Label, Label | None] = {}
 
@@ -144,6 +158,7 @@ class Training(Section):
     cutout: Share = 0.2
     variant: Literal["plain", "masked", "headed"] = "plain"
     steps: Count | None = None
+    precision: Literal["bfloat16", "float32"] = "float32"
     seed: Seed = 0
 
 
@@ -168,8 +183,17 @@ class Plus(Section):
 class Leakage(Section):
     splits: Annotated[tuple[Seed, ...], *Listed] = (0, 1, 2, 3, 4)
     training_share: Share = 0.5
-    methods: Annotated[tuple[Method, ...], *Listed] = get_args(Method)[:3]
-    others: Annotated[tuple[Method, ...], AfterValidator(_distinct)] = get_args(Method)[3:-1]
+    methods: Annotated[tuple[Method, ...], *Listed] = ("debias_clr", "leace", "debias_clr_plus")
+    others: Annotated[tuple[Method, ...], AfterValidator(_distinct)] = (
+        "inlp",
+        "adversarial",
+        "centred",
+        "untrained",
+        "shuffled",
+        "dropped",
+        "pca",
+        "random_projection",
+    )
     other_splits: Count = 1
     folds: Annotated[int, Field(ge=2)] = 5
     trees: Count = 50
@@ -194,6 +218,25 @@ class Planted(Section):
     seed: Seed = 0
 
 
+class Fairness(Section):
+    components: Count = 50
+    c: Positive = 0.1
+    prejudice_weight: Positive = 25.0
+    adversary_weight: Positive = 5.0
+    neighbors: Count = 5
+    folds: Annotated[int, Field(ge=2)] = 5
+    alert_hours: Positive = 6
+    planted_log_odds: float = 1.5
+    explained_stays: Count = 1000
+    seed: Seed = 0
+
+
+class Audit(Section):
+    level: Share = 0.01
+    reference_share: Share = 0.3
+    seed: Seed = 0
+
+
 class Extended(Section):
     inner_splits: Annotated[tuple[Seed, ...], *Listed] = (0, 1)
     attributes: tuple[str, ...] = ("gender", "race")
@@ -207,18 +250,19 @@ class Bootstrap(Section):
 
 
 class Study(Section):
-    name: Annotated[str, Field(pattern=r"^\w[\w .-]{0,63}$")]
+    name: Annotated[str, Field(pattern=r"^[^\x00-\x1f]*\w[^\x00-\x1f]*$", max_length=64)]
     source: Source
     public_data: bool = False
     ccsr: ExistingPath | None = None
     attributes: Annotated[tuple[Attribute, ...], Field(min_length=1)] = tuple(
         Attribute.model_validate(name) for name in ("gender", "ethnicity")
     )
+    cohort: Filter = Filter()
     sample: Sample = Sample()
     phenotypes: Phenotypes = Phenotypes()
     text_model: Annotated[str, Field(min_length=1)] = "medicalai/ClinicalBERT"
     text_model_revision: str | None = None
-    encoder_precision: Literal["float32", "float64"] = "float32"
+    encoder_precision: Literal["bfloat16", "float32", "float64"] = "float32"
     autoencoder: Autoencoder = Autoencoder()
     splits: Annotated[tuple[Seed, ...], *Listed] = (0,)
     fractions: Annotated[tuple[Share, ...], *Listed] = (0.2, 0.4, 0.6, 0.8)
@@ -234,7 +278,19 @@ class Study(Section):
     plus: Plus = Plus()
     leakage: Leakage = Leakage()
     planted: Planted = Planted()
+    fairness: Fairness = Fairness()
+    audit: Audit = Audit()
     extended: Extended = Extended()
+
+    @property
+    def quotable_from(self) -> int:
+        """A label may be named, or a count shown, if at least this many patients share it."""
+        return 1 if self.public_data else MIN_PATIENTS
+
+    @property
+    def folder(self) -> str:
+        """The name, with `_` for whatever a path, a shell or a template might not take as text."""
+        return re.sub(r"^\W|[^\w .-]", "_", self.name)
 
     @field_validator("text_model")
     @classmethod

@@ -57,6 +57,8 @@ def test_the_full_map(exports):
     ccsr = Ccsr(next((exports / "ccsr").iterdir()))
     assert len(ccsr.categories("E11.22")) == 3
     assert set(ccsr.categories("I13.0")) == {*ccsr.categories("I11.0"), "Chronic kidney disease"}
+    # As a spreadsheet leaves 038.9 and 428.0.
+    assert "Septicemia" in ccsr.categories("38.9") and ccsr.categories("428") == ["Heart failure"]
     assert ccsr.categories("J45") == ["Asthma"]
 
 

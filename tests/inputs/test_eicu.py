@@ -1,8 +1,8 @@
 import pytest
-import yaml
 
 from debias_clr import load_cohort
 from debias_clr.project import DEFAULT_STUDY, project_file
+from extracts import cohort_from
 
 # One hospital stay with two unit stays, which begin 1 and 49 hours after admission.
 TWO_UNITS = {
@@ -22,21 +22,13 @@ TWO_UNITS = {
 }
 
 
-def eicu(folder, path):
-    study = {"name": "eicu", "source": {"format": "eicu", "path": str(path)}}
-    (folder / "study.yaml").write_text(yaml.safe_dump(study))
-    return load_cohort(folder / "study.yaml")
-
-
 @pytest.fixture(scope="module")
 def demo():
     return load_cohort(DEFAULT_STUDY)
 
 
 def test_unit_stays_become_one_hospital_stay_on_one_clock(tmp_path):
-    for name, text in TWO_UNITS.items():
-        (tmp_path / f"{name}.csv").write_text(text)
-    cohort = eicu(tmp_path, tmp_path)
+    cohort = cohort_from(tmp_path, "eicu", TWO_UNITS)
     columns = [
         "stay_id",
         "los_days",
@@ -60,7 +52,7 @@ def test_the_shipped_extract_is_small_and_gives_a_full_cohort(demo):
 
 
 def test_the_official_files_give_the_same_stays(demo, exports, tmp_path):
-    official = eicu(tmp_path, exports / "eicu-demo")
+    official = cohort_from(tmp_path, "eicu", exports / "eicu-demo")
     assert set(official.vitals["vital"]) == {"systolic_bp", "diastolic_bp"}
     ours = demo.stays.set_index("stay_id").loc[official.stays["stay_id"]].reset_index()
     assert ours.equals(official.stays)

@@ -15,7 +15,7 @@ from extracts import write_study
     [
         ({"trainig": {}}, "trainig: no such setting"),
         ({"training": {"epochs": 0}}, "training.epochs"),
-        ({"name": "../elsewhere"}, "name"),
+        ({"name": "../.."}, "name"),
         ({"source": {"format": "tables", "path": "nowhere"}}, "nowhere does not exist"),
         ({"attributes": ["colour"]}, "write one of gender"),
         ({"fractions": [0.9]}, "would train on held-out patients"),

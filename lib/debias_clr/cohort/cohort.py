@@ -7,17 +7,20 @@ import pandas as pd
 
 NO_DIAGNOSIS = "no other diagnosis"
 NO_REPORT = "no report"
+PLACEHOLDERS = {"diagnosis": NO_DIAGNOSIS, "procedure": NO_REPORT}
 
 
 @dataclass(frozen=True)
 class Cohort:
     """
     stays: one row per stay in the cohort, in order of `stay_id`.
-    vitals: `stay_id`, `hours` since admission, `vital`, `value`; temperature in °F.
+    vitals: `stay_id`, `hours` since admission, `vital`, `value`; temperature in °F. The ids
+        and names are categoricals.
     diagnoses, reports: `stay_id`, `hours`, `text`; the events behind each stay's two texts.
     excluded: the stays left out, each with its `reason`.
     recorded: each stay's attributes as the source wrote them.
     notes: how often each cleaning rule applied: `item`, `value`, `patients`.
+    stand_in_reports: what takes the place of narrative reports, if the source has none.
     """
 
     stays: pd.DataFrame
@@ -28,7 +31,14 @@ class Cohort:
     recorded: pd.DataFrame
     notes: pd.DataFrame
     icu_only: bool
-    narrative_reports: bool
+    stand_in_reports: str | None
+    reading_counts: pd.DataFrame | None
+
+    def readings_per_stay(self) -> pd.DataFrame:
+        """By stay and vital. Where the source was thinned, its own counts from before that."""
+        if self.reading_counts is not None:
+            return self.reading_counts
+        return self.vitals.groupby(["stay_id", "vital"]).size().unstack()
 
     def start_hours(self) -> pd.Series:
         """When each stay's intensive care began; admission, where the source does not say."""
@@ -44,7 +54,7 @@ class Cohort:
         start = self.start_hours().set_axis(self.stays["stay_id"])
 
         def early(events: pd.DataFrame) -> pd.DataFrame:
-            return events[events["hours"] <= events["stay_id"].map(start) + hours]
+            return events[events["hours"] <= events["stay_id"].map(start).astype(float) + hours]
 
         diagnoses, reports = early(self.diagnoses), early(self.reports)
         return replace(
@@ -60,10 +70,20 @@ def with_texts(stays: pd.DataFrame, diagnoses: pd.DataFrame, reports: pd.DataFra
     """Join each stay's distinct diagnoses in alphabetical order, and its reports in time order."""
 
     def joined(events: pd.DataFrame, separator: str, placeholder: str) -> pd.Series:
-        texts = events.drop_duplicates(["stay_id", "text"]).groupby("stay_id")["text"]
-        return stays["stay_id"].map(texts.agg(separator.join)).astype("str").fillna(placeholder)
+        texts: dict[str, dict[str, None]] = {}
+        for stay, text in zip(events["stay_id"].tolist(), events["text"].tolist(), strict=True):
+            texts.setdefault(stay, {})[text] = None
+        each = [
+            separator.join(texts.get(stay, [placeholder])) for stay in stays["stay_id"].tolist()
+        ]
+        return pd.Series(each, stays.index, "str")
 
     return stays.assign(
         diagnosis_text=joined(diagnoses.sort_values("text"), "; ", NO_DIAGNOSIS),
         procedure_text=joined(reports.sort_values("hours", kind="stable"), " ", NO_REPORT),
     )
+
+
+def written_in(stays: pd.DataFrame, kind: str) -> pd.DataFrame:
+    """The stays whose text of this kind is no placeholder."""
+    return stays[stays[f"{kind}_text"] != PLACEHOLDERS[kind]]

@@ -4,7 +4,7 @@ import re
 
 import pandas as pd
 
-from debias_clr.errors import InputError
+from debias_clr.sources.faults import fault
 from debias_clr.study import DEFAULT_GROUPS, MIN_PATIENTS, Attribute
 
 UNKNOWN = (
@@ -58,7 +58,7 @@ def assign_groups(
         recorded[name] = given.str.lower().str.replace(r"\s+", " ", regex=True)
         mapping, unread = _mapping(recorded[name], attribute)
         if unread and attribute in attributes:
-            raise InputError(_how_to_map(stays, recorded[name], unread, attribute, file))
+            fault(_how_to_map(stays, recorded[name], unread, attribute, file))
         groups[name] = recorded[name].map(mapping).astype("str")
     table = pd.DataFrame(groups)
     conflict = table.groupby(stays["patient_id"]).transform("nunique") > 1

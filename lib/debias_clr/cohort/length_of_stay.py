@@ -14,6 +14,7 @@ LONG_FROM_DAYS = 8
 
 
 def label_stays(stays: pd.DataFrame) -> pd.DataFrame:
-    days = stays["los_days"].astype(int)
+    """A stay that has not ended gets no class and no label."""
+    days = stays["los_days"].astype("Int64" if stays["los_days"].hasnans else int)
     classes = pd.cut(days, [-1, *CLASSES.values()], labels=list(CLASSES))
     return stays.assign(los_days=days, los_class=classes, long_stay=days >= LONG_FROM_DAYS)

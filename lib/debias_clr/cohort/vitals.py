@@ -1,43 +1,123 @@
-"""Vital signs, cleaned."""
+"""Vital signs, cleaned a batch at a time. A reading that is kept takes about 21 bytes."""
 
+import tempfile
+from collections import defaultdict
+from collections.abc import Iterable
+from contextlib import ExitStack
+from typing import IO
+
+import numpy as np
 import pandas as pd
 
 PLAUSIBLE = {
-    "systolic_bp": (30, 300),
     "diastolic_bp": (10, 200),
-    "spo2": (40, 100),
-    "temperature": (77, 113),
     "pulse": (10, 300),
     "respiratory_rate": (1, 80),
+    "spo2": (40, 100),
+    "systolic_bp": (30, 300),
+    "temperature": (77, 113),
 }
+NAMES = pd.Index(sorted(PLAUSIBLE))
+ORPHANS = "Rows of vitals dropped: no such stay"
+OTHER_VITALS = "Rows of vitals dropped: not one of the six"
+# Readings wait in unnamed temporary files, one per so many stays, and each is sorted on its own.
+STAYS_PER_FILE = 8192
+READING = np.dtype([("series", "u2"), ("hours", "f8"), ("value", "f8")])
 
 
 def clean_vitals(
-    vitals: pd.DataFrame, end_hours: pd.Series
-) -> tuple[pd.DataFrame, dict[str, pd.Series]]:
-    """Readings in time order, and the stay of each dropped reading, by reason.
+    batches: Iterable[pd.DataFrame], end_hours: pd.Series, wanted: np.ndarray, kept: np.ndarray
+) -> tuple[pd.DataFrame, dict[str, pd.Series], int]:
+    """Readings by stay, vital and time; how many each rule dropped, by stay; and the rows read.
 
-    A temperature's size gives its unit, since the plausible ranges in °C and °F do not overlap.
-    Distinct readings of one vital at one moment are averaged.
+    `end_hours` is indexed by all the extract's stays, in order. Those `wanted` are counted, and of
+    those `kept` the readings are returned. Distinct readings of one vital at one moment are
+    averaged.
     """
-    celsius = (vitals["vital"] == "temperature") & vitals["value"].between(25, 45)
-    value = vitals["value"].mask(celsius, (vitals["value"] * 1.8 + 32).round(6))
-    low, high = (
-        vitals["vital"].map({vital: limits[side] for vital, limits in PLAUSIBLE.items()})
-        for side in (0, 1)
-    )
-    tests = {
-        "Readings dropped: not a number": value.isna(),
-        "Readings dropped: implausible": ~value.between(low, high),
-        "Readings dropped: no time, or outside the stay": ~vitals["hours"].between(
-            0, vitals["stay_id"].map(end_hours)
-        ),
+    dropped: dict[str, list[pd.Series]] = defaultdict(list)
+    ends, read, total = end_hours.to_numpy(float), 0, 0
+    with ExitStack() as stack:
+        files: dict[int, IO[bytes]] = defaultdict(
+            lambda: stack.enter_context(tempfile.TemporaryFile())
+        )
+        for batch in batches:
+            stay, vital = _places(batch["stay_id"], end_hours.index), _places(batch["vital"], NAMES)
+            hours, value = (
+                batch["hours"].to_numpy(float),
+                _in_fahrenheit(batch["value"].to_numpy(float), vital),
+            )
+            low, high = np.array([PLAUSIBLE[name] for name in NAMES]).T[:, vital]
+            tests = {
+                ORPHANS: stay < 0,
+                OTHER_VITALS: vital < 0,
+                "Readings dropped: not a number": np.isnan(value),
+                "Readings dropped: implausible": ~((value >= low) & (value <= high)),
+                "Readings dropped: no time, or outside the stay": ~(
+                    (hours >= 0) & (hours <= np.append(ends, 0)[stay])
+                ),
+            }
+            keep = np.append(wanted, True)[stay]
+            for reason, bad in tests.items():
+                dropped[reason].append(
+                    batch["stay_id"][keep & bad].astype("str").value_counts(dropna=False)
+                )
+                keep &= ~bad
+            keep &= np.append(kept, False)[stay]
+            readings = np.empty(keep.sum(), READING)
+            file, place = np.divmod(stay[keep], STAYS_PER_FILE)
+            readings["series"] = place * len(NAMES) + vital[keep]
+            readings["hours"], readings["value"] = hours[keep], value[keep]
+            for each in np.flatnonzero(np.bincount(file)).tolist():
+                files[each].write(readings[file == each].data)
+            read, total = read + len(batch), total + len(readings)
+        vitals = _gathered(files, total, end_hours.index)
+    counts = {reason: pd.concat(parts) for reason, parts in dropped.items()}
+    return vitals, {k: v for k, v in counts.items() if k != OTHER_VITALS or len(v)}, read
+
+
+def _places(values: pd.Series, among: pd.Index) -> np.ndarray:
+    codes, distinct = pd.factorize(values)
+    return np.append(among.get_indexer(distinct.astype("str")), -1)[codes]
+
+
+def _in_fahrenheit(value: np.ndarray, vital: np.ndarray) -> np.ndarray:
+    """A temperature's size gives its unit, since the plausible ranges do not overlap."""
+    celsius = (vital == NAMES.get_loc("temperature")) & (value >= 25) & (value <= 45)
+    return np.where(celsius, (value * 1.8 + 32).round(6), value)
+
+
+def _gathered(files: dict[int, IO[bytes]], total: int, stay_ids: pd.Index) -> pd.DataFrame:
+    stay, vital, hours, value = (np.empty(total, kind) for kind in ("i4", "i1", "f8", "f8"))
+    done = 0
+    for number, file in sorted(files.items()):
+        file.seek(0)
+        readings = _averaged(np.frombuffer(file.read(), READING))
+        part, done = slice(done, done + len(readings)), done + len(readings)
+        stay[part], vital[part] = np.divmod(readings["series"], len(NAMES))
+        stay[part] += number * STAYS_PER_FILE
+        hours[part], value[part] = readings["hours"], readings["value"]
+    columns = {
+        "stay_id": _categorical(stay[:done], stay_ids),
+        "hours": hours[:done],
+        "vital": _categorical(vital[:done], NAMES),
+        "value": value[:done],
     }
-    keep, dropped = pd.Series(True, vitals.index), {}
-    for reason, bad in tests.items():
-        dropped[reason] = vitals["stay_id"][keep & bad]
-        keep &= ~bad
-    columns = ["stay_id", "hours", "vital", "value"]
-    distinct = vitals.assign(value=value).loc[keep, columns].drop_duplicates().sort_values("value")
-    clean = distinct.groupby(["stay_id", "vital", "hours"], as_index=False)["value"].mean()
-    return clean[columns], dropped
+    return pd.DataFrame(columns, copy=False)
+
+
+def _categorical(codes: np.ndarray, names: pd.Index) -> pd.Categorical:
+    used = np.zeros(len(names), bool)
+    used[codes] = True
+    return pd.Categorical.from_codes((used.cumsum() - 1).astype(codes.dtype)[codes], names[used])
+
+
+def _averaged(readings: np.ndarray) -> np.ndarray:
+    by_time = np.argsort(readings["hours"])
+    readings = readings.take(by_time[np.argsort(readings["series"][by_time], kind="stable")])
+    first = np.r_[True, (np.diff(readings["hours"]) != 0) | (np.diff(readings["series"]) != 0)]
+    shared = ~first | np.r_[~first[1:], False]
+    both = pd.DataFrame({"moment": first.cumsum()[shared] - 1, "value": readings["value"][shared]})
+    means = both.drop_duplicates().sort_values("value").groupby("moment")["value"].mean()
+    readings = readings[first]
+    readings["value"][means.index] = means
+    return readings

@@ -4,14 +4,25 @@ eICU counts minutes from the start of each *unit* stay. One hospital stay may ho
 every offset is moved onto one clock that starts at hospital admission.
 """
 
-from pathlib import Path
+from collections.abc import Callable, Iterator
 
+import numpy as np
 import pandas as pd
 
-from debias_clr.errors import InputError
-from debias_clr.sources.extract import Extract
-from debias_clr.sources.files import read_table, refuse
-from debias_clr.sources.values import ages, deaths, measurements, one_row_per, whole_numbers
+from debias_clr.sources.export import Export
+from debias_clr.sources.extract import VITALS, Extract
+from debias_clr.sources.faults import fault, refuse
+from debias_clr.sources.files import joined
+from debias_clr.sources.values import (
+    ages,
+    by_distinct,
+    check_ids,
+    deaths,
+    measurements,
+    one_row_per,
+    whole_numbers,
+)
+from debias_clr.sources.vital_names import readings
 
 UNIT = "patientunitstayid"
 STAY = "patienthealthsystemstayid"
@@ -52,69 +63,84 @@ CHARTED = {
 }
 
 
-def read(files: dict[str, Path], attributes: list[str], date_order: str | None) -> Extract:
-    offsets = ["hospitaladmitoffset", "hospitaldischargeoffset"]
-    extra = [name for name in attributes if name not in PATIENT_COLUMNS.values()]
-    units = one_row_per(
-        read_table(files["patient"], [UNIT, *PATIENT_COLUMNS, *offsets, *extra]), UNIT
+def read(export: Export) -> Extract:
+    admit, discharge = "hospitaladmitoffset", "hospitaldischargeoffset"
+    extra = [name for name in export.extra if name not in (*PATIENT_COLUMNS.values(), "region")]
+    later = [*list(PATIENT_COLUMNS)[2:], discharge, *extra]
+    units = one_row_per(export.stays("patient", [UNIT, STAY, "uniquepid", admit], later), UNIT)
+    check_ids(units, "uniquepid")
+    refuse(units, admit, units[admit].isna(), "the value is empty")
+    clock = pd.DataFrame(
+        {"stay_id": units[STAY].astype("category"), "admit": whole_numbers(units, admit)}
     )
-    for column in ("uniquepid", offsets[0]):
-        refuse(units, column, units[column].isna(), "the value is empty")
-    admit, discharge = (whole_numbers(units, column) for column in offsets)
     units = units.assign(
         age=ages(units),
         hospitaldischargestatus=deaths(units, "hospitaldischargestatus"),
-        end_hours=(discharge - admit) / 60,
+        end_hours=(whole_numbers(units, discharge) - clock["admit"]) / 60,
     )
-    clock = pd.DataFrame({"stay_id": units[STAY], "admit": admit}).set_axis(units[UNIT])
+    clock = clock.set_axis(units[UNIT])
 
     stays = one_row_per(units[[*PATIENT_COLUMNS, *extra, "end_hours"]], STAY)
     stays = stays.rename(columns=PATIENT_COLUMNS)
     stays["los_days"] = stays["end_hours"] // 24
-    stays["icu_hours"] = stays["stay_id"].map(-clock.groupby("stay_id")["admit"].max() / 60)
-    if "hospital" in files:
-        hospitals = one_row_per(
-            read_table(files["hospital"], ["hospitalid", "region"]), "hospitalid"
-        )
+    first_unit = -clock.groupby("stay_id")["admit"].max() / 60
+    stays["icu_hours"] = first_unit.reindex(stays["stay_id"]).to_numpy()
+    if "hospital" in export.files:
+        hospitals = one_row_per(export.table("hospital", ["hospitalid", "region"]), "hospitalid")
         stays["region"] = stays["site"].map(hospitals.set_index("hospitalid")["region"])
 
-    def events(name: str, offset: str, columns: list[str]) -> pd.DataFrame:
-        table = read_table(files[name], [UNIT, offset, *columns])
-        own = clock.reindex(table[UNIT]).set_axis(table.index)
-        hours = (whole_numbers(table, offset) - own["admit"]) / 60
-        return table[columns].assign(stay_id=own["stay_id"], hours=hours)
+    def events(name: str, offset: str, columns: list[str]) -> Iterator[pd.DataFrame]:
+        for table in export.batches(name, [UNIT, offset, *columns]):
+            own = by_distinct(table[UNIT], clock.reindex)
+            hours = (whole_numbers(table, offset) - own["admit"]) / 60
+            yield table[columns].assign(stay_id=own["stay_id"], hours=hours)
 
-    diagnoses = events("diagnosis", "diagnosisoffset", ["diagnosisstring", "icd9code"])
-    diagnoses["name"] = _leaf(diagnoses.pop("diagnosisstring"))
-    reports = events("treatment", "treatmentoffset", ["treatmentstring"])
-    reports["text"] = _leaf(reports.pop("treatmentstring")) + "."
+    def whole(name: str, columns: list[str]) -> pd.DataFrame:
+        return joined(events(name, f"{name}offset", columns)).astype({"stay_id": "str"})
 
-    readings = [
-        events(name, "observationoffset", list(columns))
-        .rename(columns=columns)
-        .melt(["stay_id", "hours"], var_name="vital")
-        for name, columns in MONITORS.items()
-        if name in files
-    ]
-    if "nurseCharting" in files:
-        name, value = "nursingchartcelltypevalname", "nursingchartvalue"
-        charted = events("nurseCharting", "nursingchartoffset", [name, value])
-        charted["vital"] = charted.pop(name).str.lower().map(CHARTED)
-        readings.append(charted.rename(columns={value: "value"}))
-    if not readings:
-        raise InputError(
-            f"{files['patient'].parent}: no vitalPeriodic, vitalAperiodic or nurseCharting table"
-        )
-    vitals = pd.concat(readings, ignore_index=True).dropna(subset=["vital", "value"])
+    diagnoses = whole("diagnosis", ["diagnosisstring", "icd9code"])
+    diagnoses["name"] = by_distinct(diagnoses.pop("diagnosisstring"), _leaf)
+    reports = whole("treatment", ["treatmentstring"])
+    reports["text"] = by_distinct(reports.pop("treatmentstring"), _leaf) + "."
+    if not export.files.keys() & {*MONITORS, "nurseCharting"}:
+        fault(f"{export.source.path}: no vitalPeriodic, vitalAperiodic or nurseCharting table")
     return Extract(
         stays=stays,
         diagnoses=diagnoses.rename(columns={"icd9code": "code"}).assign(icd_version=None),
         reports=reports.sort_values(["hours", "text"]),
-        vitals=vitals.assign(value=measurements(vitals["value"])),
-        stays_file=files["patient"].name,
-        narrative_reports=False,
+        vitals=_vitals(export, events),
+        stays_file=export.files["patient"].name,
+        stand_in_reports="treatment entries",
         icu_only=True,
+        reading_counts=_counts(export, clock) if "readingCounts" in export.files else None,
     )
+
+
+def _vitals(
+    export: Export, events: Callable[..., Iterator[pd.DataFrame]]
+) -> Iterator[pd.DataFrame]:
+    for name, columns in MONITORS.items():
+        for batch in (
+            events(name, "observationoffset", list(columns)) if name in export.files else ()
+        ):
+            for column, vital in columns.items():
+                own = batch.loc[batch[column].notna(), ["stay_id", "hours", column]]
+                vitals = pd.Categorical.from_codes(np.full(len(own), VITALS.index(vital)), VITALS)
+                yield own.assign(vital=vitals, value=measurements(own[column]))
+    if "nurseCharting" in export.files:
+        columns = {"nursingchartcelltypevalname": "vital", "nursingchartvalue": "value"}
+        charted = (
+            batch.rename(columns=columns).dropna(subset="value")
+            for batch in events("nurseCharting", "nursingchartoffset", list(columns))
+        )
+        for batch in readings(charted, CHARTED | export.source.vitals, strict=False):
+            yield batch.dropna(subset="vital")  # The chart holds much else.
+
+
+def _counts(export: Export, clock: pd.DataFrame) -> pd.DataFrame:
+    table = export.table("readingCounts", [UNIT, "vital", "readings"])
+    stay = table[UNIT].map(clock["stay_id"].astype("str"))
+    return whole_numbers(table, "readings").groupby([stay, table["vital"]]).sum().unstack()
 
 
 def _leaf(paths: pd.Series) -> pd.Series:

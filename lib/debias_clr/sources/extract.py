@@ -1,10 +1,14 @@
 """What every reader returns."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import get_args
 
 import pandas as pd
 
-VITALS = ("systolic_bp", "diastolic_bp", "spo2", "temperature", "pulse", "respiratory_rate")
+from debias_clr.study import Vital
+
+VITALS = get_args(Vital)
 
 
 @dataclass
@@ -15,13 +19,15 @@ class Extract:
         attributes as recorded, and whichever optional columns the source has.
     diagnoses: `stay_id`, `code`, `icd_version`, `hours`; `name` where the source records one.
     reports: `stay_id`, `text`, `hours`.
-    vitals: `stay_id`, `hours`, `vital`, `value`.
+    vitals: batches of `stay_id`, `hours`, `vital`, `value`, which are read as they are asked for.
+    reading_counts: by stay and vital, where `vitals` were thinned.
     """
 
     stays: pd.DataFrame
     diagnoses: pd.DataFrame
     reports: pd.DataFrame
-    vitals: pd.DataFrame
+    vitals: Iterable[pd.DataFrame]
     stays_file: str
-    narrative_reports: bool = True
+    stand_in_reports: str | None = None  # What takes the place of narrative reports.
     icu_only: bool = False
+    reading_counts: pd.DataFrame | None = None

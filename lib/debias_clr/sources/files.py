@@ -1,101 +1,130 @@
-"""One file as a table of text. DuckDB works out separators, quotes and line ends."""
+"""One file as a table of text, by the names in its header."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
-import duckdb
 import pandas as pd
 
 from debias_clr.errors import InputError
+from debias_clr.sources.cells import read_cells
+from debias_clr.sources.faults import fault, refuse
 
-MAX_ROWS = 20_000_000
+MAX_ROWS = 50_000_000  # Of a table that is held in memory: all but those of vital signs.
 HEADER_WITHIN = 20
 EMPTY = ("", "NULL", "null", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", r"\N")
 
 
 def snake_case(text: object) -> str:
-    return re.sub(r"[^a-z0-9]+", "_", str(text).lower()).strip("_")
+    return re.sub(r"[\W_]+", "_", str(text).lower()).strip("_")
 
 
-def read_table(path: Path, required: Iterable[str], optional: Iterable[str] = ()) -> pd.DataFrame:
-    """The named columns as stripped text, indexed by row number below the header."""
-    required = list(required)
-    cells, header = _below_header(path, read_cells(path), required)
-    table = pd.DataFrame(index=cells.index)
-    for name in dict.fromkeys([*required, *optional]):
-        places = [place for place, title in enumerate(header) if title == _bare(name)]
-        if len(places) > 1:
-            raise InputError(f"{path.name}: the column `{name}` appears twice")
-        if places:
-            text = cells.iloc[:, places[0]].str.strip()
-            table[name] = text.mask(text.isin(EMPTY))
-    table = table.dropna(how="all")
-    table.attrs["file"] = path.name
-    return table
-
-
-def refuse(table: pd.DataFrame, column: str, bad: pd.Series, cause: str) -> None:
-    """Raise if any row is bad, naming rows but no values, which may identify a patient."""
-    if bad.any():
-        rows = bad.index[bad.to_numpy(bool)]
-        shown = ", ".join(map(str, rows[:5])) + (f" and {len(rows) - 5} more" * (len(rows) > 5))
-        raise InputError(f"{table.attrs['file']}, column `{column}`, data row {shown}: {cause}")
-
-
-def read_cells(path: Path) -> pd.DataFrame:
-    """Every cell as text, with the header among the rows."""
-    parquet = path.suffix.lower() == ".parquet"
-    reader = (
-        "read_parquet($path)"
-        if parquet
-        else "read_csv($path, header=false, all_varchar=true, null_padding=true, "
-        "quote='\"', escape='\"', comment='', parallel=false)"
-    )
-    literal_path = re.sub(r"[*?\[]", r"[\g<0>]", str(path))
-    query = f"SELECT COLUMNS(*)::VARCHAR FROM {reader} LIMIT {MAX_ROWS + 1}"
-    try:
-        with duckdb.connect() as connection:
-            cells = (
-                connection.sql(query, params={"path": literal_path}).to_arrow_table().to_pandas()
-            )
-    except duckdb.Error as error:
-        # DuckDB's own message quotes the line, so only its number is passed on.
-        line = re.search(r"on Line: (\d+)", str(error))
-        raise InputError(
-            f"{path.name}{f', line {line[1]}' if line else ''}: cannot be read. Save it as UTF-8, "
-            "with one kind of line end, no unclosed quote and no more cells than the header has"
-        ) from None
-    if len(cells) > MAX_ROWS:
-        raise InputError(f"{path.name}: more than {MAX_ROWS:,} rows, the limit for one table")
-    if parquet:
-        cells = pd.concat([cells.columns.to_frame().T, cells], ignore_index=True)
-    return cells.astype("str")
-
-
-def _bare(title: object) -> str:
+def bare(title: object) -> str:
     return snake_case(title).replace("_", "") if pd.notna(title) else ""
 
 
-def _below_header(
-    path: Path, cells: pd.DataFrame, required: list[str]
-) -> tuple[pd.DataFrame, list[str]]:
-    rows = [list(map(_bare, row)) for row in cells.head(HEADER_WITHIN).to_numpy()] or [[]]
-    missing = [[name for name in required if _bare(name) not in row] for row in rows]
+def read_table(
+    path: Path,
+    required: Iterable[str],
+    optional: Iterable[str] = (),
+    titles: Mapping[str, str] | None = None,
+) -> pd.DataFrame:
+    return joined(read_batches(path, required, optional, titles))
+
+
+def joined(batches: Iterable[pd.DataFrame]) -> pd.DataFrame:
+    parts: list[pd.DataFrame] = []
+    for batch in batches:
+        parts.append(batch)
+        if sum(map(len, parts)) > MAX_ROWS:
+            raise InputError(
+                f"{batch.attrs['file']}: more than {MAX_ROWS:,} rows, the limit for one table"
+            )
+    return pd.concat(parts)
+
+
+def read_batches(
+    path: Path,
+    required: Iterable[str],
+    optional: Iterable[str] = (),
+    titles: Mapping[str, str] | None = None,
+) -> Iterator[pd.DataFrame]:
+    """The named columns as stripped text, by row number below the header. At least one batch.
+
+    `titles` has the header's own word for a column, where that is not its name. After a fault, what
+    could not be read is empty.
+    """
+    required = list(required)
+    titles = {name: (titles or {}).get(name, name) for name in [*required, *optional]}
+    wanted = [titles[name] for name in required]
+    attrs, done = {"file": path.name, "titles": titles, "absent": required}, 0
+    places: dict[str, int] | None = None
+    try:
+        for cells in read_cells(path, lambda sheet: not _header(sheet, wanted)[2]):
+            if places is None:
+                top, header, missing = _header(cells, wanted)
+                places, cells = _places(path, header, titles, missing), cells.iloc[top + 1 :]
+                attrs["absent"] = [name for name in required if name not in places]
+                last = max((place for place, title in enumerate(header) if title), default=-1)
+            cells = cells.set_axis(range(done + 1, done + len(cells) + 1))
+            done, cells.attrs = done + len(cells), attrs
+            if places:
+                beyond = cells.iloc[:, last + 1 :].notna().any(axis="columns")
+                cause = (
+                    "more cells than the header has; put quotes around values that hold the "
+                    "separator"
+                )
+                refuse(cells, header[last], beyond, cause)
+            table = pd.DataFrame(
+                {name: _stripped(cells.iloc[:, at]) for name, at in places.items()}, cells.index
+            )
+            yield _completed(table.dropna(how="all"), required, attrs)
+        if places is None:
+            raise InputError(f"{path.name}: the file is empty")
+    except InputError as error:
+        fault(str(error))
+    if places is None:
+        yield _completed(pd.DataFrame(), required, attrs)
+
+
+def with_columns(table: pd.DataFrame, names: Iterable[str]) -> pd.DataFrame:
+    """Adds those that it lacks, empty."""
+    empty = pd.Series(index=table.index, dtype="str")
+    return table.assign(**{name: empty for name in names if name not in table})
+
+
+def _completed(table: pd.DataFrame, required: list[str], attrs: dict) -> pd.DataFrame:
+    table = with_columns(table, required)
+    table.attrs = attrs
+    return table
+
+
+def _stripped(column: pd.Series) -> pd.Series:
+    text = column.str.strip()
+    return text.mask(text.isin(EMPTY))
+
+
+def _header(cells: pd.DataFrame, wanted: list[str]) -> tuple[int, list[str], list[str]]:
+    """The first row with most of the wanted titles: its place, its titles, and those it lacks."""
+    rows = [list(map(bare, row)) for row in cells.head(HEADER_WITHIN).to_numpy()] or [[]]
+    missing = [[title for title in wanted if bare(title) not in row] for row in rows]
     top = min(range(len(rows)), key=lambda row: len(missing[row]))
-    if missing[top]:
-        raise InputError(
-            f"{path.name}: no column {', '.join(f'`{name}`' for name in missing[top])} "
-            f"in a header within the first {HEADER_WITHIN} rows"
+    return top, rows[top], missing[top]
+
+
+def _places(
+    path: Path, header: list[str], titles: dict[str, str], missing: list[str]
+) -> dict[str, int]:
+    if missing:
+        fault(
+            f"{path.name}: no column {', '.join(f'`{title}`' for title in missing)} in a header "
+            "within "
+            f"the first {HEADER_WITHIN} rows. If it has another name, give that under "
+            "`source.columns`"
         )
-    header, body = rows[top], cells.iloc[top + 1 :]
-    body = body.set_axis(range(1, len(body) + 1))
-    body.attrs["file"] = path.name
-    last = max(place for place, title in enumerate(header) if title)
-    refuse(
-        body,
-        header[last],
-        body.iloc[:, last + 1 :].notna().any(axis="columns"),
-        "more cells than the header has; put quotes around values that hold the separator",
-    )
-    return body, header
+    for title in titles.values():
+        if header.count(bare(title)) > 1:
+            fault(f"{path.name}: the column `{title}` appears twice")
+    return {
+        name: header.index(bare(title)) for name, title in titles.items() if bare(title) in header
+    }

@@ -1,5 +1,10 @@
 """The reader of each `source.format`."""
 
-from debias_clr.sources import eicu, tables
+from debias_clr.sources import eicu, mimic_iv, redcap, tables
 
-READERS = {"eicu": eicu.read, "tables": tables.read}
+READERS = {
+    "eicu": eicu.read,
+    "mimic-iv": mimic_iv.read,
+    "redcap": redcap.read,
+    "tables": tables.read,
+}

@@ -1,26 +1,43 @@
-"""Numbers, ages and yes-or-no values as people write them."""
+"""Numbers, ages, ids and yes-or-no values as people write them."""
+
+from collections.abc import Callable
+from typing import Any
 
 import pandas as pd
 
-from debias_clr.sources.files import refuse
+from debias_clr.sources.faults import refuse
 
 OLDEST = 90
 DIED = dict.fromkeys(("1", "1.0", "true", "t", "yes", "y", "expired", "dead", "died"), True)
 ALIVE = dict.fromkeys(("0", "0.0", "false", "f", "no", "n", "alive"), False)
+SCIENTIFIC = r"\d[.,]\d+E\+\d+"
+
+
+def by_distinct(text: pd.Series, convert: Callable[[pd.Series], Any]) -> Any:
+    """`convert(text)`, with the work done once for each distinct value."""
+    codes, distinct = pd.factorize(text, use_na_sentinel=False)
+    return convert(pd.Series(distinct, dtype="str")).take(codes).set_axis(text.index)
 
 
 def measurements(text: pd.Series) -> pd.Series:
     """Values below a thousand, where a comma can only be a decimal mark. Other text is NaN."""
-    return pd.to_numeric(text.str.normalize("NFKC").str.replace(",", "."), errors="coerce").astype(
-        float
-    )
+
+    def numbers(each: pd.Series) -> pd.Series:
+        plain = each.str.normalize("NFKC").str.replace(",", ".")
+        return pd.to_numeric(plain, errors="coerce").astype(float)
+
+    return by_distinct(text, numbers)
 
 
 def whole_numbers(table: pd.DataFrame, column: str) -> pd.Series:
-    text = table[column].str.replace(r"[.,]0{1,2}$", "", regex=True)
-    bad = text.notna() & ~text.str.fullmatch(r"[+-]?\d+")
+    def numbers(each: pd.Series) -> pd.Series:
+        text = each.str.replace(r"[.,]0{1,2}$", "", regex=True)
+        return text.where(text.str.fullmatch(r"[+-]?[0-9]+")).astype(float)
+
+    found = by_distinct(table[column], numbers)
+    bad = table[column].notna() & found.isna()
     refuse(table, column, bad, "not a whole number; write it without thousands separators")
-    return text.astype(float)
+    return found
 
 
 def ages(table: pd.DataFrame) -> pd.Series:
@@ -36,12 +53,21 @@ def deaths(table: pd.DataFrame, column: str) -> pd.Series:
     return died
 
 
+def check_ids(table: pd.DataFrame, column: str) -> None:
+    refuse(table, column, table[column].isna(), "the id is empty")
+    rounded = by_distinct(table[column], lambda ids: ids.str.fullmatch(SCIENTIFIC, case=False))
+    refuse(table, column, rounded, "a spreadsheet has rounded this id; export it as text")
+
+
 def one_row_per(table: pd.DataFrame, key: str) -> pd.DataFrame:
     """Merge rows that share an id. A blank never disagrees with a value; two values do."""
-    refuse(table, key, table[key].isna(), "the id is empty")
-    grouped = table.groupby(key, sort=False)
+    check_ids(table, key)
+    table = table.dropna(subset=key)
+    if table[key].is_unique:
+        return table
+    grouped, title = table.groupby(key, sort=False), table.attrs["titles"].get(key, key)
     for column, distinct in grouped.transform("nunique").items():
-        refuse(table, column, distinct > 1, f"rows with the same `{key}` disagree")
+        refuse(table, column, distinct > 1, f"rows with the same `{title}` disagree")
     merged = grouped.first().reset_index().set_axis(table.index[~table[key].duplicated()])
     merged.attrs = table.attrs
     return merged

@@ -1,0 +1,73 @@
+"""A source's files, read under the study's names for their columns."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import pandas as pd
+
+from debias_clr.sources.faults import fault
+from debias_clr.sources.files import bare, joined, read_batches, with_columns
+from debias_clr.sources.locate import source_files
+from debias_clr.study import Source
+
+
+@dataclass
+class Export:
+    """`extra` are columns of the stays that the study needs beyond the format's own.
+
+    `new` stays are for a saved pipeline, and may lack their attributes and their discharge.
+    """
+
+    source: Source
+    extra: list[str]
+    new: bool = False
+
+    @cached_property
+    def files(self) -> dict[str, Path]:
+        return source_files(self.source)
+
+    def table(
+        self,
+        name: str,
+        required: Iterable[str],
+        optional: Iterable[str] = (),
+        titles: Mapping[str, str] | None = None,
+    ) -> pd.DataFrame:
+        return joined(self.batches(name, required, optional, titles))
+
+    def stays(
+        self,
+        name: str,
+        required: Iterable[str],
+        unless_new: Iterable[str],
+        optional: Iterable[str] = (),
+        titles: Mapping[str, str] | None = None,
+    ) -> pd.DataFrame:
+        late = list(unless_new)
+        first, rest = [*required, *late * (not self.new)], [*optional, *late]
+        return with_columns(self.table(name, dict.fromkeys(first), rest, titles), late)
+
+    def batches(
+        self,
+        name: str,
+        required: Iterable[str],
+        optional: Iterable[str] = (),
+        titles: Mapping[str, str] | None = None,
+    ) -> Iterator[pd.DataFrame]:
+        """`titles` has the format's own word for a column, which the study may replace in turn."""
+        required, optional = list(required), list(optional)
+        theirs = {column: (titles or {}).get(column, column) for column in [*required, *optional]}
+        known = {bare(title): column for column, title in theirs.items()}
+        for table, renamed in self.source.columns.items():
+            for title, own in renamed.items() if bare(table) == bare(name) else ():
+                if (column := known.get(bare(title))) is None:
+                    fault(
+                        f"source.columns.{table}: no `{title}`. There are "
+                        f"{', '.join(theirs.values())}"
+                    )
+                    continue
+                theirs[column] = own
+                required += [column] * (column not in required and not self.new)
+        return read_batches(self.files[name], required, optional, theirs)
