@@ -1,6 +1,7 @@
 """The `debias-clr` command. Each action imports what it needs, so that `--help` is instant."""
 
 import argparse
+import shlex
 import sys
 from pathlib import Path
 
@@ -22,12 +23,12 @@ def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser("debias-clr", description="Run the Debias-CLR study.")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     made = {}
-    for action in (run, pdf, extended, verify, accept, compare):
+    for action in (init, check, run, pdf, apply, audit, extended, verify, accept, compare):
         made[action] = commands.add_parser(
             action.__name__, help=action.__doc__, description=action.__doc__
         )
         made[action].set_defaults(action=action)
-    for action in (run, pdf, extended, verify, accept):
+    for action in (check, run, pdf, extended, verify, accept):
         made[action].add_argument(
             "study",
             nargs="?",
@@ -43,6 +44,15 @@ def _parser() -> argparse.ArgumentParser:
         help="make just this table or figure again",
     )
     made[run].add_argument("--cores", type=_positive, help="default: all")
+    made[run].add_argument("--profile", help="`slurm`, or the folder of a Snakemake profile")
+    made[init].add_argument("folder", type=Path)
+    for action in (apply, audit):
+        add = made[action].add_argument
+        add("pipeline", type=Path, help="its folder, or the study file whose run saved it")
+        add("stays", type=Path, help="a folder in that study's format, or a study file for one")
+        add("--attribute", help=f"default: {'the first' if action is apply else 'all'}")
+        add("--method", help="debias_clr (default), debias_clr_r, debias_clr_plus or leace")
+    made[apply].add_argument("--out", type=Path, required=True, help="a new .parquet or .csv file")
     for side in ("a", "b"):
         made[compare].add_argument(side, type=Path, help="a folder such as results/eicu-demo")
     made[compare].add_argument("table", help="for instance sc_weat")
@@ -55,11 +65,43 @@ def _positive(text: str) -> int:
     return int(text)
 
 
+def init(arguments: argparse.Namespace) -> None:
+    """Write a commented study file, example tables and a small code map."""
+    from debias_clr.workflow.init import start_study
+
+    study = shlex.quote(str(start_study(arguments.folder)))
+    print(
+        f"Written, with made-up stays. Next:\n  debias-clr check {study}\n  debias-clr run {study}"
+    )
+
+
+def check(arguments: argparse.Namespace) -> None:
+    """Say what is wrong with an extract, and what a run would leave out."""
+    from debias_clr.check.text import check
+    from debias_clr.study import load_study
+
+    print(check(load_study(arguments.study)))
+
+
+def apply(arguments: argparse.Namespace) -> None:
+    """Turn new stays into debiased embeddings, with a saved pipeline."""
+    from debias_clr.pipeline.commands import apply
+
+    apply(arguments.pipeline, arguments.stays, arguments.out, arguments.attribute, arguments.method)
+
+
+def audit(arguments: argparse.Namespace) -> None:
+    """Print leakage and gaps in new stays as CSV. The exit code is 3 if any has drifted."""
+    from debias_clr.pipeline.commands import audit
+
+    sys.exit(audit(arguments.pipeline, arguments.stays, arguments.attribute, arguments.method))
+
+
 def run(arguments: argparse.Namespace) -> None:
     """Run a study and build its book, in results/."""
     from debias_clr.workflow.launch import run_study
 
-    run_study(arguments.study, arguments.only, arguments.cores)
+    run_study(arguments.study, arguments.only, arguments.cores, profile=arguments.profile)
 
 
 def pdf(arguments: argparse.Namespace) -> None:
@@ -76,7 +118,7 @@ def extended(arguments: argparse.Namespace) -> None:
     from debias_clr.workflow.extended import run_extended
 
     run_extended(arguments.study)
-    run(argparse.Namespace(study=arguments.study, only=[], cores=None))
+    run(argparse.Namespace(study=arguments.study, only=[], cores=None, profile=None))
 
 
 def verify(arguments: argparse.Namespace) -> None:

@@ -31,6 +31,10 @@ class Folders:
         return self.top / "private"
 
     @property
+    def pipeline(self) -> Path:
+        return self.private / "pipeline"
+
+    @property
     def public(self) -> Path:
         return self.top / "public"
 

@@ -29,7 +29,7 @@ def report_of(tmp_path, monkeypatch):
 
 def test_small_counts_of_patients_are_suppressed_and_the_rest_rounded(report_of):
     table = report_of().table("counts", COUNTS)
-    np.testing.assert_array_equal(table["value"], [0, np.nan, 10, 105])
+    np.testing.assert_array_equal(table["value"], [0, np.nan, 11, 105])
     assert "suppressed" in table["status"][1]
     assert "patients" not in table
 

@@ -12,7 +12,7 @@ from debias_clr.stages.run import Run
 from debias_clr.study import Study
 
 NAMES = ("ablations", "other_verdicts", "equal_steps")
-NOT_READ = {"name", "source", "ccsr", "public_data", "plus", "planted"}
+NOT_READ = {"name", "source", "ccsr", "public_data", "plus", "planted", "fairness", "audit"}
 
 
 def provenance(study: Study) -> dict:

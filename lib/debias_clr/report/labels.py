@@ -17,6 +17,12 @@ NAMES = {
     "shuffled": "Shuffled groups",
     "dropped": "Sensitive features dropped",
     "pca": "Principal components",
+    "none": "No mitigation",
+    "under_sampling": "Under-sampling",
+    "over_sampling": "Over-sampling",
+    "reranking": "Re-ranking",
+    "equalized_odds": "Equalized-odds thresholds",
+    "semi_synthetic": "Semi-synthetic outcome",
     "died": "Death",
     "aged_65": "Age 65 or more",
     "knn": "kNN",
@@ -41,6 +47,9 @@ def name(key: object) -> str:
         return f"{key:.0%}"
     if isinstance(key, Integral):
         return f"{key:,}"
+    stem, _, statistic = str(key).rpartition("_")
+    if stem in NAMES and statistic in ("mean", "min", "max"):
+        return f"{NAMES[stem]} {statistic}"
     text = str(key).replace("_", " ")
     return NAMES.get(str(key), text[:1].upper() + text[1:])
 

@@ -6,18 +6,18 @@ from debias_clr.evaluation.probes import PROBES
 from debias_clr.lookup import distinct, where
 from debias_clr.report.labels import name
 from debias_clr.report.layout import Column, wide
-from debias_clr.stages.phenotype_weat import POOLED
+from debias_clr.stages.dataset import POOLED
 
-STRONGEST = {"target": "attribute", "model": "strongest"}
+STRONGEST = {"target": "attribute", "model": "strongest", "trained": "either"}
 
 
 def leakage(table: pd.DataFrame) -> pd.DataFrame:
-    either, fresh = (STRONGEST | {"trained": trained} for trained in ("either", "fresh"))
+    fresh = STRONGEST | {"trained": "fresh"}
     columns = {
-        "Strongest probe's AUC in this study": Column(either | {"metric": "auc"}),
-        "Chance": Column(either | {"metric": "chance"}),
-        "Change from raw": Column(either | {"metric": "auc_change"}),
-        "Share removed": Column(either | {"metric": "leakage_removed"}),
+        "Strongest probe's AUC in this study": Column(STRONGEST | {"metric": "auc"}),
+        "Chance": Column(STRONGEST | {"metric": "chance"}),
+        "Change from raw": Column(STRONGEST | {"metric": "auc_change"}),
+        "Share removed": Column(STRONGEST | {"metric": "leakage_removed"}),
         "Share removed, fresh probes only": Column(fresh | {"metric": "leakage_removed"}),
     }
     return wide(table, ["attribute", "embedding", "splits"], columns)
@@ -90,10 +90,9 @@ def changed_predictions(table: pd.DataFrame) -> pd.DataFrame:
 
 
 def planted(table: pd.DataFrame) -> pd.DataFrame:
-    either = STRONGEST | {"trained": "either"}
     columns = {
-        "Strongest probe's AUC, synthetic rows": Column(either | {"metric": "auc"}),
-        "Share removed": Column(either | {"metric": "leakage_removed"}),
+        "Strongest probe's AUC, synthetic rows": Column(STRONGEST | {"metric": "auc"}),
+        "Share removed": Column(STRONGEST | {"metric": "leakage_removed"}),
         "Change in the outcome's AUC": Column({"target": "long_stay", "metric": "auc_change"}, 3),
     }
     view = wide(where(table, rows=table["rows"].max()), ["attribute", "embedding"], columns)

@@ -8,6 +8,7 @@ from debias_clr.fingerprint import versions
 from debias_clr.report.disclosure import MIN_PATIENTS, ROUND_TO
 from debias_clr.report.findings.phrases import listed
 from debias_clr.report.labels import name
+from debias_clr.sources.locate import code_map
 from debias_clr.study import Study
 
 
@@ -32,11 +33,27 @@ def _plain(setting: object) -> str:
     return f"{setting:g}" if isinstance(setting, float) else str(setting)
 
 
+def _filter(study: Study) -> str:
+    rules = study.cohort
+    parts = [f"an age of {rules.min_age or 0:g} or more"] * (rules.min_age is not None)
+    parts += [f"an age of at most {rules.max_age or 0:g}"] * (rules.max_age is not None)
+    parts += ["heart failure"] * rules.heart_failure
+    parts += [f"a code that begins {listed(rules.diagnosis_codes, 'or')}"] * bool(
+        rules.diagnosis_codes
+    )
+    parts += [f"one of the listed values of {column}" for column in rules.where]
+    return (
+        f"The study also asks for {listed(parts)}."
+        if parts
+        else "The study sets no further filter."
+    )
+
+
 def _settings(study: Study) -> dict[str, str]:
     """Flat, as in `training_epochs`, and without the paths of this machine."""
     flat: dict[str, str] = {}
     for key, value in study.model_dump(
-        exclude={"source", "ccsr", "attributes", "extended"}
+        exclude={"source", "ccsr", "attributes", "cohort", "extended"}
     ).items():
         nested = value if isinstance(value, dict) else {"": value}
         flat |= {f"{key}_{inner}".rstrip("_"): _plain(setting) for inner, setting in nested.items()}
@@ -51,12 +68,14 @@ def _settings(study: Study) -> dict[str, str]:
         "fractions": listed(f"{fraction:.0%}" for fraction in study.fractions),
         "split": str(study.splits[0]),
         "training_share": f"{study.training_share:.0%}",
-        "diagnoses": "CCSR categories" if study.ccsr else "the recorded diagnosis names",
+        "diagnoses": "CCSR categories" if code_map(study) else "the recorded diagnosis names",
+        "filter": _filter(study),
         "sample": f"A random sample of at most {study.sample.patients:,} patients was drawn first."
         if study.sample.patients
         else "Every patient of the extract was considered.",
         "disclosure": "The records are open, so counts are exact."
         if study.public_data
-        else f"Whatever rests on fewer than {MIN_PATIENTS} patients is suppressed, and all other "
-        f"counts are rounded to the nearest {ROUND_TO}.",
+        else f"Whatever rests on fewer than {MIN_PATIENTS} patients, or would give such a count "
+        "away, "
+        f"is suppressed. All other counts are rounded to the nearest {ROUND_TO}.",
     }

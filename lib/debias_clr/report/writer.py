@@ -10,21 +10,18 @@ import pandas as pd
 from IPython.display import display
 from matplotlib.figure import Figure
 
-from debias_clr.report.disclosure import protect
-from debias_clr.report.escaping import markdown_text, spreadsheet_text
+from debias_clr.report.escaping import markdown_text
 from debias_clr.report.published import beside_published
+from debias_clr.report.release import csv_text, released
 from debias_clr.stages.run import Run
 from debias_clr.workflow.outputs import CHECKED
-
-NUMBERS = ["value", "low", "high", "n", "events"]
-LEADING = ["protocol", "split", "attribute", "embedding", "model"]
 
 
 class Report:
     def __init__(self, run: Run) -> None:
         self._public = run.folders.public
         self._open = run.study.public_data
-        self.quotable_from = run.quotable_from
+        self.quotable_from = run.study.quotable_from
 
     def table(self, name: str, rows: pd.DataFrame) -> pd.DataFrame:
         """Write `tables/<name>.csv`, and return it as written: the input of views and figures."""
@@ -69,15 +66,8 @@ class Report:
         _display({"text/markdown": text}, name=name, findings=findings)
 
     def _protected(self, name: str, rows: pd.DataFrame) -> tuple[pd.DataFrame, str]:
-        measures = ["metric", *NUMBERS, "status", "patients"]
-        keys = [key for key in LEADING if key in rows]
-        keys += [key for key in rows if key not in [*keys, *measures, "draws"]]
-        table = rows.reindex(columns=keys + measures)
-        table = table.astype({**dict.fromkeys(NUMBERS, float), "status": "str"})
-        table = (table if self._open else protect(table)).drop(columns="patients")
-        table = beside_published(name, table.round(dict.fromkeys(NUMBERS, 6)))
-        text = table.map(spreadsheet_text).to_csv(index=False, float_format="%.10g")
-        return table, text
+        table = beside_published(name, released(rows, self._open))
+        return table, csv_text(table)
 
     def _path(self, name: str) -> Path:
         path = self._public / name

@@ -35,7 +35,6 @@ def read_cells(path: Path, is_table: Callable[[pd.DataFrame], bool]) -> Iterator
     settings: dict = {"autoinstall_known_extensions": False, "temp_directory": ""}
     try:
         with duckdb.connect(config=settings) as connection:
-            connection.execute("SET enable_progress_bar = false")
             # An id in a column of floats is 7.0 in one file, and 7 in the next.
             cast = "regexp_replace(COLUMNS(*)::VARCHAR, '^(\\d+)\\.0$', '\\1')"
             cast = (

@@ -1,7 +1,5 @@
 """Debias-CLR under other settings, on inner splits of the first split's training patients."""
 
-from dataclasses import replace
-
 import numpy as np
 import pandas as pd
 
@@ -9,11 +7,10 @@ from debias_clr.errors import TooFewError
 from debias_clr.evaluation.algorithm2_sc_weat import effect_sizes
 from debias_clr.lookup import where
 from debias_clr.stages.claims import MARGIN
-from debias_clr.stages.dataset import Dataset, Setup
+from debias_clr.stages.dataset import KINDS, Dataset, Setup
 from debias_clr.stages.probing import Answer, Question, ask
 from debias_clr.stages.rows import estimate
 from debias_clr.stages.run import Run
-from debias_clr.stages.sc_weat import KINDS
 from debias_clr.stages.store import unless_absent
 from debias_clr.stages.training import calls
 from debias_clr.stages.use import outcomes, use_question
@@ -37,7 +34,7 @@ def table(run: Run, data: Dataset) -> pd.DataFrame:
     fits: dict = {}
     for name, changes in {"default": {}, **extended.ablations}.items():
         method = "debias_clr_r" if "cutout" in changes.get("training", {}) else "debias_clr"
-        made = calls(replace(run, study=study.changed(changes)), data, setups, [method])
+        made = calls(run.changed(changes), data, setups, [method])
         fits |= {(name, setup): call for (setup, _), call in made.items()}
     models = run.store.results("Training ablations", fits)
 

@@ -5,15 +5,11 @@ import pandas as pd
 
 from debias_clr.cohort.cohort import NO_REPORT
 from debias_clr.errors import TooFewError
-from debias_clr.sources.extract import VITALS
-from debias_clr.stages.dataset import Dataset
+from debias_clr.stages.dataset import BLOCKS, KINDS, Dataset
 from debias_clr.stages.leakage import with_shuffles
-from debias_clr.stages.probing import Answer, Question, ask
+from debias_clr.stages.probing import Answer, Question, ask, auc_rows
 from debias_clr.stages.rows import basis, estimate
 from debias_clr.stages.run import Run
-from debias_clr.stages.sc_weat import KINDS
-
-BLOCKS = {"diagnoses": ["diagnoses"], "reports": ["procedures"], "vitals": list(VITALS)}
 
 
 def explanations(run: Run, data: Dataset) -> pd.DataFrame:
@@ -26,15 +22,12 @@ def explanations(run: Run, data: Dataset) -> pd.DataFrame:
         for check, question in questions.items():
             answer = question if isinstance(question, TooFewError) else answers[check]
             keys = {"attribute": attribute, "check": check}
-            if isinstance(answer, TooFewError):
-                rows.append(estimate("auc", answer, **keys))
-                continue
-            keys |= answer.basis(data.patients)
-            aucs = answer.strongest(weights)
-            rows.append(estimate("auc", aucs, **keys))
-            rows.append(estimate("chance", answer.chance(), **keys))
-            if isinstance(reference, Answer) and answer is not reference:
-                rows.append(estimate("auc_change", aucs - reference.strongest(weights), **keys))
+            found = auc_rows(answer, reference, weights, data.patients, **keys)
+            if isinstance(answer, Answer):
+                found.insert(
+                    1, estimate("chance", answer.chance(), **keys, **answer.basis(data.patients))
+                )
+            rows += found
     return pd.DataFrame(rows).assign(protocol="held_out", embedding="raw")
 
 
@@ -45,7 +38,7 @@ def by_phenotype(run: Run, data: Dataset) -> pd.DataFrame:
         answer = ask(run, data, {0: _linear(run, data.X, with_shuffles(run, data, attribute))})[0]
         y = data.in_first_group(attribute)
         for kind in KINDS:
-            for phenotype, members in data.phenotypes(kind, run.quotable_from).items():
+            for phenotype, members in data.phenotypes(kind, run.study.quotable_from).items():
                 keys = {"attribute": attribute, "phenotypes": kind, "phenotype": phenotype}
                 members = members & (y >= 0)
                 aucs = (

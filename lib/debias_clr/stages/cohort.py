@@ -5,13 +5,11 @@ from functools import partial
 import pandas as pd
 
 from debias_clr.cohort.build import build_cohort, cohort_settings
-from debias_clr.cohort.cohort import NO_DIAGNOSIS, NO_REPORT, Cohort
+from debias_clr.cohort.cohort import PLACEHOLDERS, Cohort, written_in
 from debias_clr.errors import TooFewError
 from debias_clr.features.phenotypes import Phenotyper
 from debias_clr.sources.locate import data_digests
 from debias_clr.stages.run import Run
-
-PLACEHOLDERS = {"diagnosis": NO_DIAGNOSIS, "procedure": NO_REPORT}
 
 
 def load(run: Run) -> Cohort:
@@ -22,8 +20,8 @@ def load(run: Run) -> Cohort:
 def with_phenotypes(run: Run, cohort: Cohort) -> pd.DataFrame:
     """The stays with both kinds of phenotype: the source's own, or else topics of the text."""
     stays = cohort.stays.copy()
-    for kind, model in _topic_models(run, cohort).items():
-        written = _written(stays, kind)
+    for kind, model in topic_models(run, cohort).items():
+        written = written_in(stays, kind)
         topics = pd.Series(index=written.index, dtype="str")
         if not isinstance(model, TooFewError):
             call = partial(model.transform, list(written[f"{kind}_text"]))
@@ -36,19 +34,15 @@ def save(run: Run, cohort: Cohort) -> None:
     """Write the stays and the topic models to `private/`."""
     stays = with_phenotypes(run, cohort).set_index("stay_id")
     stays.to_parquet(run.folders.private / "stays.parquet")
-    run.save_models("phenotypes", _topic_models(run, cohort))
+    run.save_models("phenotypes", topic_models(run, cohort))
 
 
-def _written(stays: pd.DataFrame, kind: str) -> pd.DataFrame:
-    return stays[stays[f"{kind}_text"] != PLACEHOLDERS[kind]]
-
-
-def _topic_models(run: Run, cohort: Cohort) -> dict:
+def topic_models(run: Run, cohort: Cohort) -> dict:
     settings = run.study.phenotypes.as_parameters()
     calls = {}
     for kind in PLACEHOLDERS:
         if f"{kind}_phenotype" not in cohort.stays:
-            written = _written(cohort.stays, kind)
+            written = written_in(cohort.stays, kind)
             texts, patients = list(written[f"{kind}_text"]), list(written["patient_id"])
             calls[kind] = partial(Phenotyper(**settings).fit, texts, patients=patients)
     return run.store.results("Fitting topics", calls)

@@ -1,23 +1,41 @@
 """Who is in the cohort, who is not, and what cleaning did."""
 
+from collections.abc import Iterator
+
 import pandas as pd
 
-from debias_clr.cohort.cohort import Cohort
-from debias_clr.cohort.length_of_stay import CLASSES
+from debias_clr.cohort.cohort import PLACEHOLDERS, Cohort
+from debias_clr.cohort.length_of_stay import CLASSES, LONG_FROM_DAYS
 from debias_clr.sources.extract import VITALS
 from debias_clr.sources.locate import data_digests
-from debias_clr.stages.cohort import PLACEHOLDERS
-from debias_clr.stages.rows import count
-from debias_clr.study import Study
+from debias_clr.stages.dataset import KINDS
+from debias_clr.stages.rows import at_most, count, count_among, counts_of
+from debias_clr.study import Attribute, Study
 
 RARE = "rarer values"
 
 
 def flow(cohort: Cohort) -> pd.DataFrame:
-    reasons = cohort.excluded.groupby("reason", observed=False)
+    """The cohort's size is published anyway, so it is the extract's that a small step hides."""
     everyone = pd.concat([cohort.stays[["patient_id"]], cohort.excluded[["patient_id"]]])
-    steps = [("In the extract", everyone), *reasons, ("In the cohort", cohort.stays)]
-    return pd.DataFrame([count(stays, step=step) for step, stays in steps])
+    steps = {
+        "In the extract": everyone,
+        **dict(iter(cohort.excluded.groupby("reason", observed=False))),
+    }
+    return pd.DataFrame([*counts_of(steps, "step"), count(cohort.stays, step="In the cohort")])
+
+
+def left_out(study: Study, cohort: Cohort) -> pd.DataFrame:
+    """The stays of each group that each step leaves out."""
+    steps = [("In the cohort", cohort.stays), *cohort.excluded.groupby("reason", observed=True)]
+    return pd.DataFrame(
+        row
+        for attribute in study.attributes
+        for step, stays in steps
+        for row in counts_of(
+            _levels(attribute, stays), "group", attribute=attribute.column, step=step
+        )
+    )
 
 
 def characteristics(study: Study, cohort: Cohort) -> pd.DataFrame:
@@ -25,14 +43,18 @@ def characteristics(study: Study, cohort: Cohort) -> pd.DataFrame:
     everyone = count(stays, characteristic="all", level="stays")
     patients = {"level": "patients", "metric": "patients", "value": everyone["patients"]}
     rows = [everyone, everyone | patients]
-    rows.append(count(stays[stays["heart_failure"]], characteristic="all", level="heart failure"))
-    for name, level, members in _groups(study, stays):
-        rows.append(count(members, characteristic=name, level=level))
-    for level in CLASSES:
-        members = stays[stays["los_class"] == level]
-        rows.append(count(members, characteristic="length of stay", level=level))
-    rows.append(count(stays[stays["long_stay"]], characteristic="label", level="long stay"))
-    return pd.DataFrame(rows).assign(n=len(stays))
+    rows.append(
+        count_among(stays, stays["heart_failure"], characteristic="all", level="heart failure")
+    )
+    for attribute in study.attributes:
+        rows += counts_of(_levels(attribute, stays), "level", characteristic=attribute.column)
+    label = count_among(stays, stays["long_stay"], characteristic="label", level="long stay")
+    for long in (False, True):  # The label gives the sum of each set of classes.
+        classes = [name for name, last in CLASSES.items() if (last >= LONG_FROM_DAYS) == long]
+        parts = {name: stays[stays["los_class"] == name] for name in classes}
+        found = counts_of(parts, "level", characteristic="length of stay")
+        rows += [at_most(row, label["patients"]) for row in found]
+    return pd.DataFrame([*rows, label]).assign(n=len(stays))
 
 
 def lacking(cohort: Cohort) -> dict[str, pd.Series]:
@@ -47,11 +69,13 @@ def lacking(cohort: Cohort) -> dict[str, pd.Series]:
 
 def missing_inputs(study: Study, cohort: Cohort) -> pd.DataFrame:
     """How many stays of each group lack each input."""
-    stays, inputs = cohort.stays, lacking(cohort)
+    inputs = lacking(cohort)
     return pd.DataFrame(
-        count(members[lacks[members.index]], attribute=name, group=level, input=input)
-        | {"n": len(members)}
-        for name, level, members in _groups(study, stays)
+        at_most(
+            count_among(members, lacks[members.index], attribute=name, group=level, input=input),
+            fewest,
+        )
+        for name, level, members, fewest in _groups(study, cohort.stays)
         for input, lacks in inputs.items()
     )
 
@@ -59,13 +83,16 @@ def missing_inputs(study: Study, cohort: Cohort) -> pd.DataFrame:
 def mapping(study: Study, cohort: Cohort, quotable_from: int) -> pd.DataFrame:
     """Which group each recorded value became."""
     rows = []
-    for name in (attribute.column for attribute in study.attributes):
-        stays = cohort.stays.assign(
-            recorded=_common(cohort.recorded[name], cohort.stays, quotable_from).fillna("blank"),
-            group=_common(cohort.stays[name], cohort.stays, quotable_from).fillna("unknown"),
+    for name, _, members, fewest in _groups(study, cohort.stays):
+        recorded, group = (
+            common(labels[name], cohort.stays, quotable_from).fillna(blank)[members.index]
+            for labels, blank in ((cohort.recorded, "blank"), (cohort.stays, "unknown"))
         )
-        for (recorded, group), members in stays.groupby(["recorded", "group"]):
-            rows.append(count(members, attribute=name, recorded=recorded, group=group))
+        for row in counts_of(
+            dict(iter(members.groupby([recorded, group]))), "pair", attribute=name
+        ):
+            row["recorded"], row["group"] = row.pop("pair")
+            rows.append(at_most(row, fewest))
     return pd.DataFrame(rows)
 
 
@@ -75,10 +102,18 @@ def cleaning(cohort: Cohort) -> pd.DataFrame:
 
 def phenotypes(stays: pd.DataFrame, quotable_from: int) -> pd.DataFrame:
     return pd.DataFrame(
-        count(members, phenotypes=kind, phenotype=name)
-        for kind in PLACEHOLDERS
-        for name, members in stays.groupby(
-            _common(stays[f"{kind}_phenotype"], stays, quotable_from).fillna("none")
+        row
+        for kind in KINDS
+        for row in counts_of(
+            dict(
+                iter(
+                    stays.groupby(
+                        common(stays[f"{kind}_phenotype"], stays, quotable_from).fillna("none")
+                    )
+                )
+            ),
+            "phenotype",
+            phenotypes=kind,
         )
     )
 
@@ -88,16 +123,21 @@ def data_files(study: Study) -> pd.DataFrame:
     return digests.assign(metric="files", value=1)
 
 
-def _groups(study: Study, stays: pd.DataFrame) -> list[tuple[str, str, pd.DataFrame]]:
-    parts = []
+def _levels(attribute: Attribute, stays: pd.DataFrame) -> dict[str, pd.DataFrame]:
+    values = stays[attribute.column]
+    pair = {group: stays[values == group] for group in attribute.groups}
+    return pair | {"other or unknown": stays[~values.isin(attribute.groups)]}
+
+
+def _groups(study: Study, stays: pd.DataFrame) -> Iterator[tuple[str, str, pd.DataFrame, int]]:
+    """Each attribute and level, with its stays and the `patients` of their count."""
     for attribute in study.attributes:
-        values = stays[attribute.column]
-        parts += [(attribute.column, group, stays[values == group]) for group in attribute.groups]
-        parts.append((attribute.column, "other or unknown", stays[~values.isin(attribute.groups)]))
-    return parts
+        levels = _levels(attribute, stays)
+        for row in counts_of(levels, "level"):
+            yield attribute.column, row["level"], levels[row["level"]], row["patients"]
 
 
-def _common(labels: pd.Series, stays: pd.DataFrame, quotable_from: int) -> pd.Series:
+def common(labels: pd.Series, stays: pd.DataFrame, quotable_from: int) -> pd.Series:
     """A label that few patients share could point to them, so it is not named."""
     patients = labels.map(stays["patient_id"].groupby(labels).nunique())
     return labels.astype("str").mask(patients < quotable_from, RARE)

@@ -7,9 +7,15 @@ import numpy as np
 import pandas as pd
 
 from debias_clr.evaluation.splits import first_patients
+from debias_clr.sources.extract import VITALS
 from debias_clr.study import Attribute, Study
 
 PROTOCOLS = ("held_out", "as_published")
+MIN_HELD_OUT = 5  # Patients that a probe needs in each class of each held-out half.
+KINDS = ("diagnosis", "procedure")
+POOLED = "all phenotypes"
+# The three inputs, with the blocks of features that each gives.
+BLOCKS = {"diagnoses": ["diagnoses"], "reports": ["procedures"], "vitals": list(VITALS)}
 
 
 @dataclass(frozen=True)
@@ -55,14 +61,20 @@ class Dataset:
     blocks: np.ndarray
     attributes: tuple[Attribute, ...]
 
+    @classmethod
+    def without_features(cls, stays: pd.DataFrame, attributes: tuple[Attribute, ...]) -> "Dataset":
+        return cls(stays, np.empty((len(stays), 0)), np.array([]), attributes)
+
     @cached_property
     def patients(self) -> np.ndarray:
         return self.stays["patient_id"].to_numpy(str)
 
     def groups(self, column: str) -> np.ndarray:
         """0 for the first of the two groups compared, 1 for the second, and -1 for any other."""
-        pair = next(each.groups for each in self.attributes if each.column == column)
-        return pd.Index(pair).get_indexer(self.stays[column])
+        return pd.Index(self.pair(column)).get_indexer(self.stays[column])
+
+    def pair(self, column: str) -> tuple[str, str]:
+        return next(each.groups for each in self.attributes if each.column == column)
 
     def in_first_group(self, column: str) -> np.ndarray:
         """As a label to predict: 1 or 0, and -1 for a stay in neither group."""

@@ -4,12 +4,10 @@ import numpy as np
 import pandas as pd
 
 from debias_clr.cohort.cohort import Cohort
-from debias_clr.errors import TooFewError
 from debias_clr.stages import cohort as cohort_stage
 from debias_clr.stages import features
 from debias_clr.stages.cohort_tables import lacking
-from debias_clr.stages.probing import ask
-from debias_clr.stages.rows import estimate
+from debias_clr.stages.probing import ask, auc_rows
 from debias_clr.stages.run import Run
 from debias_clr.stages.use import outcomes, use_question
 
@@ -36,14 +34,7 @@ def table(run: Run) -> pd.DataFrame:
     rows, weights, whole = [], run.bootstrap(data.patients), answers["whole_stay"]
     for name, answer in answers.items():
         keys = {"protocol": "held_out", "embedding": "raw", "inputs": name}
-        if isinstance(answer, TooFewError) or isinstance(whole, TooFewError):
-            rows.append(estimate("auc", TooFewError(str(whole)), **keys))
-            continue
-        keys |= answer.basis(data.patients)
-        aucs = answer.strongest(weights)
-        rows.append(estimate("auc", aucs, **keys))
-        if answer is not whole:
-            rows.append(estimate("auc_change", aucs - whole.strongest(weights), **keys))
+        rows += auc_rows(answer, whole, weights, data.patients, **keys)
     return pd.DataFrame(rows)
 
 

@@ -1,7 +1,5 @@
 """What `make extended` computes: too slow for every run, so its tables are kept."""
 
-from dataclasses import replace
-
 import pandas as pd
 
 from debias_clr.stages import ablations, sc_weat, timing, verdict
@@ -14,10 +12,10 @@ def tables(run: Run, data: Dataset) -> dict[str, pd.DataFrame]:
     ablated = ablations.table(run, data)
     best, extended, run = ablations.best(ablated), run.study.extended, verdict.narrowed(run)
 
-    def under(changes: dict) -> Run:
-        return replace(run, study=run.study.changed(changes))
-
-    runs = {"authors": under(extended.authors), "best": under(extended.ablations.get(best, {}))}
+    runs = {
+        "authors": run.changed(extended.authors),
+        "best": run.changed(extended.ablations.get(best, {})),
+    }
     verdicts = [timing.table(run, data).assign(settings="default")]
     for name, other in runs.items():
         found = pd.concat([verdict.table(other, data), timing.table(other, data)])
@@ -27,7 +25,7 @@ def tables(run: Run, data: Dataset) -> dict[str, pd.DataFrame]:
 
     models = train(run, data, both_protocols(run.study, ("held_out",)), ["debias_clr"]).values()
     steps = max(getattr(model, "n_steps_", 1) for model in models)
-    equal = under({"training": {"steps": steps}, "methods": ("debias_clr",)})
+    equal = run.changed({"training": {"steps": steps}, "methods": ("debias_clr",)})
     return {
         "ablations": ablated.assign(best=ablated["setting"] == best),
         "other_verdicts": pd.concat(verdicts, ignore_index=True).assign(protocol="held_out"),

@@ -10,9 +10,11 @@ from debias_clr.errors import TooFewError
 from debias_clr.evaluation.bootstrap import weighted_mean
 from debias_clr.evaluation.splits import first_patients
 from debias_clr.features.autoencoder import VitalAutoencoder
+from debias_clr.features.layout import as_frame, side_by_side, texts_of
 from debias_clr.features.series import resample
-from debias_clr.features.text import embed_texts
+from debias_clr.features.text import Shards
 from debias_clr.fingerprint import model_digest
+from debias_clr.progress import progress
 from debias_clr.sources.extract import VITALS
 from debias_clr.stages import cohort as cohort_stage
 from debias_clr.stages.dataset import Dataset
@@ -30,31 +32,35 @@ def dataset(run: Run, hours: float | None = None) -> Dataset:
     cohort = whole.within(hours)
     vectors: dict[str, np.ndarray] = {}
     for part in (whole, cohort):  # Many stays' early texts are their whole texts.
-        texts = [*part.stays["diagnosis_text"], *part.stays["procedure_text"]]
+        texts = texts_of(part.stays)
         if new := [text for text in texts if text not in vectors]:
-            model = study.text_model, study.text_model_revision, study.encoder_precision
-            call = partial(embed_texts, new, *model, model_digest(study.text_model))
-            vectors |= zip(new, run.store.result("Embedding text", call), strict=True)
-    embedded = np.split(np.array([vectors[text] for text in texts]), 2)
-    series, models = _series(run, cohort), _autoencoders(run, whole)
+            shards = text_shards(run, new)
+            vectors |= zip(new, shards.joined(embed(run, shards)), strict=True)
+    models = autoencoders(run, whole, series := _series(run, whole))
+    series = series if hours is None else _series(run, cohort)
     calls = {vital: partial(model.transform, series[vital]) for vital, model in models.items()}
-    parts = dict(zip(("diagnoses", "procedures"), embedded, strict=True))
-    parts |= run.store.results("Embedding vitals", calls)
-    return Dataset(
-        stays=cohort_stage.with_phenotypes(run, whole),
-        X=np.hstack(list(parts.values())),
-        blocks=np.repeat(list(parts), [part.shape[1] for part in parts.values()]),
-        attributes=study.attributes,
-    )
+    embedded = np.array([vectors[text] for text in texts])
+    X, blocks = side_by_side(embedded, run.store.results("Embedding vitals", calls))
+    return Dataset(cohort_stage.with_phenotypes(run, whole), X, blocks, study.attributes)
+
+
+def text_shards(run: Run, texts: list[str]) -> Shards:
+    model = run.study.text_model, run.study.text_model_revision, model_digest(run.study.text_model)
+    return run.store.result("Reading text", partial(Shards, texts, *model))
+
+
+def embed(run: Run, shards: Shards, which: slice = slice(None)) -> list[np.ndarray]:
+    """Each shard is stored as it ends, so a killed run loses at most the one in hand."""
+    calls = shards.calls(run.study.encoder_precision)[which]
+    each = progress(calls, len(calls), "Embedding text, shard")
+    return [run.store.result("Embedding text", call) for call in each]
 
 
 def save(run: Run, data: Dataset) -> None:
     """Write the features and the autoencoders to `private/`."""
-    blocks = pd.Series(data.blocks)
-    names = blocks + "_" + blocks.groupby(blocks).cumcount().astype(str)
-    features = pd.DataFrame(data.X, pd.Index(data.stays["stay_id"]), names)
+    features = as_frame(data.X, data.stays, data.blocks)
     features.to_parquet(run.folders.private / "features.parquet")
-    run.save_models("autoencoders", _autoencoders(run, cohort_stage.load(run)))
+    run.save_models("autoencoders", autoencoders(run, cohort_stage.load(run)))
 
 
 def blocks(data: Dataset) -> pd.DataFrame:
@@ -72,7 +78,7 @@ def blocks(data: Dataset) -> pd.DataFrame:
 def reconstruction(run: Run) -> pd.DataFrame:
     """On patients that it never saw: an autoencoder's squared error over that of a stay's mean."""
     cohort = cohort_stage.load(run)
-    series, models = _series(run, cohort), _autoencoders(run, cohort)
+    models = autoencoders(run, cohort, series := _series(run, cohort))
     calls = {vital: partial(model.reconstruct, series[vital]) for vital, model in models.items()}
     restored = run.store.results("Restoring vitals", calls)
     rows = []
@@ -101,12 +107,13 @@ def _series(run: Run, cohort: Cohort) -> dict[str, np.ndarray]:
     return {vital: resample(cohort.vitals, vital, ids, points) for vital in VITALS}
 
 
-def _autoencoders(run: Run, cohort: Cohort) -> dict:
-    settings, series = run.study.autoencoder, _series(run, cohort)
+def autoencoders(run: Run, cohort: Cohort, series: dict[str, np.ndarray] | None = None) -> dict:
+    settings, series = run.study.autoencoder, series or _series(run, cohort)
     parameters = settings.as_parameters(without={"points", "validation_share"})
     model, seen = partial(VitalAutoencoder, **parameters), _seen(run, cohort)
+    precision = "float64" if run.study.encoder_precision == "float64" else "float32"
     calls = {
-        vital: partial(model(precision=run.study.encoder_precision).fit, values[seen])
+        vital: partial(model(precision=precision).fit, values[seen])
         for vital, values in series.items()
         if not np.isnan(values[seen]).all()
     }

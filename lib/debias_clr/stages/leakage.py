@@ -23,16 +23,19 @@ TRAINED = {"either": slice(None), "fresh": slice(0, 1)}
 
 
 def table(run: Run, data: Dataset) -> pd.DataFrame:
-    """The main methods on every split, and the others on the first few."""
+    columns = [attribute.column for attribute in run.study.attributes]
+    return pd.concat(
+        [compare(run, data, column, splits_of(run)) for column in columns], ignore_index=True
+    )
+
+
+def splits_of(run: Run) -> dict[str, tuple[int, ...]]:
+    """The main methods run on every split, and the others on the first few."""
     settings = run.study.leakage
-    splits_of = {
+    return {
         method: settings.splits[: None if method in settings.methods else settings.other_splits]
         for method in (*settings.methods, *settings.others)
     }
-    columns = [attribute.column for attribute in run.study.attributes]
-    return pd.concat(
-        [compare(run, data, column, splits_of) for column in columns], ignore_index=True
-    )
 
 
 def with_shuffles(
@@ -44,10 +47,10 @@ def with_shuffles(
 
 
 def compare(
-    run: Run, data: Dataset, attribute: str, splits_of: Mapping[Any, Iterable[int]]
+    run: Run, data: Dataset, attribute: str, methods: Mapping[Any, Iterable[int]]
 ) -> pd.DataFrame:
     """Each method beside the raw embedding on the same splits and the same bootstrap draws."""
-    versions = embeddings(run, data, attribute, splits_of)
+    versions = embeddings(run, data, attribute, methods)
     Y, targets = with_shuffles(run, data, attribute), outcomes(data)
     questions = {}
     for name, Z in versions.items():
@@ -69,7 +72,7 @@ def compare(
             )
             continue
         keys |= answer.basis(data.patients)
-        aucs = answer.aucs(weights)
+        aucs = before if name == "raw" else answer.aucs(weights)
         if target == "attribute":
             rows += _leakage_rows(name, aucs, before, chance, keys)
         else:

@@ -84,19 +84,32 @@ METHODS: dict[str, Callable[[Fitting], partial | TooFewError]] = {
 SELECTING = {"debias_clr", "debias_clr_r", "untrained", "shuffled", "dropped"}
 
 
-def embeddings(
-    run: Run, data: Dataset, attribute: str, splits_of: Mapping[Any, Iterable[int]]
-) -> dict[str, dict[int, np.ndarray | TooFewError]]:
-    """Raw and by method: for each split, all stays' embeddings under that split's fit."""
+def fit_each(run: Run, fits: Mapping[Any, tuple[str, Dataset, Setup]]) -> dict:
+    """For each key, the method fitted on that setup of those data, or why it could not be."""
+    calls = {
+        key: METHODS[method](Fitting(run, data, setup))
+        for key, (method, data, setup) in fits.items()
+    }
+    return run.store.results("Fitting debiasers", calls)
+
+
+def fitted(run: Run, data: Dataset, attribute: str, splits_of: Mapping[Any, Iterable[int]]) -> dict:
+    """By method and split."""
     setups = {
         (method, split): Setup("held_out", split, attribute, run.study.leakage.training_share)
         for method, splits in splits_of.items()
         for split in splits
     }
     select(run, data, {setup for (method, _), setup in setups.items() if method in SELECTING})
-    calls = {key: METHODS[key[0]](Fitting(run, data, setup)) for key, setup in setups.items()}
+    return fit_each(run, {key: (key[0], data, setup) for key, setup in setups.items()})
+
+
+def embeddings(
+    run: Run, data: Dataset, attribute: str, splits_of: Mapping[Any, Iterable[int]]
+) -> dict[str, dict[int, np.ndarray | TooFewError]]:
+    """Raw and by method: for each split, all stays' embeddings under that split's fit."""
     made: dict = {"raw": dict.fromkeys(run.study.leakage.splits, data.X)}
     made |= {method: {} for method in splits_of}
-    for (method, split), model in run.store.results("Fitting debiasers", calls).items():
+    for (method, split), model in fitted(run, data, attribute, splits_of).items():
         made[method][split] = unless_absent(model, lambda model: model.transform(data.X))
     return made

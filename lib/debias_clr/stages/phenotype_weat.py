@@ -6,13 +6,10 @@ import pandas as pd
 from debias_clr.errors import TooFewError
 from debias_clr.evaluation.algorithm2_sc_weat import centroid_cosines, standardised_gap
 from debias_clr.evaluation.permutation import permuted_groups
-from debias_clr.stages.dataset import Dataset
+from debias_clr.stages.dataset import KINDS, POOLED, Dataset
 from debias_clr.stages.methods import embeddings
 from debias_clr.stages.rows import basis, estimate
 from debias_clr.stages.run import Run
-from debias_clr.stages.sc_weat import KINDS
-
-POOLED = "all phenotypes"
 
 
 def table(run: Run, data: Dataset) -> pd.DataFrame:
@@ -31,7 +28,7 @@ def table(run: Run, data: Dataset) -> pd.DataFrame:
         for kind in KINDS:
             members = {
                 k: m[scored]
-                for k, m in data.phenotypes(kind, run.quotable_from).items()
+                for k, m in data.phenotypes(kind, run.study.quotable_from).items()
                 if m[scored].any()
             }
             topics = np.select(list(members.values()) or [False], range(len(members) or 1), -1)

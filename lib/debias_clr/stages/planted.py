@@ -1,7 +1,5 @@
 """The positive control: the same probes and methods, on rows with a planted bias."""
 
-from dataclasses import replace
-
 import numpy as np
 import pandas as pd
 
@@ -9,7 +7,7 @@ from debias_clr.evaluation.metrics import auc
 from debias_clr.evaluation.planted import KINDS, plant
 from debias_clr.stages import leakage
 from debias_clr.stages.dataset import Dataset
-from debias_clr.stages.methods import embeddings
+from debias_clr.stages.methods import fitted
 from debias_clr.stages.rows import estimate
 from debias_clr.stages.run import Run
 from debias_clr.study import Attribute
@@ -19,7 +17,7 @@ def table(run: Run) -> pd.DataFrame:
     """Raw leakage at each size, on one split. The main methods run at the largest size."""
     settings, study = run.study.planted, run.study.leakage
     one_split = {"leakage": {"splits": study.splits[:1], "permutations": settings.permutations}}
-    run, parts = replace(run, study=run.study.changed(one_split)), []
+    run, parts = run.changed(one_split), []
     for kind in KINDS:
         for size in sorted(settings.rows):
             planted = plant(kind, size, settings.width, settings.seed)
@@ -32,7 +30,7 @@ def table(run: Run) -> pd.DataFrame:
             )
             methods = study.methods if size == max(settings.rows) else ()
             for method in methods:  # One fit outlasts the rest, so each gets all the cores in turn.
-                embeddings(run, data, kind, {method: study.splits[:1]})
+                fitted(run, data, kind, {method: study.splits[:1]})
             found = leakage.compare(run, data, kind, dict.fromkeys(methods, study.splits[:1]))
             best = auc(planted.groups, planted.best_score, np.ones((1, size)))
             oracle = estimate(

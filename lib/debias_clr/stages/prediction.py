@@ -8,12 +8,14 @@ import pandas as pd
 
 from debias_clr.errors import TooFewError
 from debias_clr.evaluation import protocols
+from debias_clr.evaluation.cells import fewest_patients
 from debias_clr.evaluation.classifiers import MODELS
 from debias_clr.evaluation.metrics import METRICS, classification_metrics
 from debias_clr.stages.dataset import Dataset, Setup
-from debias_clr.stages.rows import basis, estimate
+from debias_clr.stages.rows import at_most, basis, estimate
 from debias_clr.stages.run import Run
 from debias_clr.stages.store import unless_absent
+from debias_clr.study import MIN_PATIENTS
 
 
 @dataclass(frozen=True)
@@ -24,33 +26,42 @@ class Task:
     versions: dict[str, np.ndarray | TooFewError]
 
 
-def compare(run: Run, data: Dataset, tasks: dict[Setup, Task], column: str) -> pd.DataFrame:
-    """Each metric of each classifier, and their `mean`, with the version's name in `column`.
-
-    A metric that ends in `_change` is the paired difference from the reference.
-    """
+def predictions(run: Run, data: Dataset, tasks: dict[Setup, Task]) -> dict:
+    """By setup and version, what its protocol returns."""
     calls = {
         (setup, name): unless_absent(X, partial(_call, run, data, setup, task.y))
         for setup, task in tasks.items()
         for name, X in task.versions.items()
     }
-    outcomes = run.store.results("Fitting classifiers", calls)
-    rows = []
+    return run.store.results("Fitting classifiers", calls)
+
+
+def compare(run: Run, data: Dataset, tasks: dict[Setup, Task], column: str) -> pd.DataFrame:
+    """Each metric of each classifier, and their `mean`, with the version's name in `column`.
+
+    A metric that ends in `_change` is the paired difference from the reference.
+    """
+    outcomes, rows = predictions(run, data, tasks), []
     for setup, task in tasks.items():
         reference: dict = {}
+        first_cells: dict = {}
         for name in task.versions:
-            scores, counts = _scores(run, data, setup, task.y, outcomes[setup, name])
+            scores, counts, cells = _scores(run, data, setup, task.y, outcomes[setup, name])
             changes: dict = {}
             if reference:
                 changes = {
                     (model, f"{metric}_change"): _minus(values, reference[model, metric])
                     for (model, metric), values in scores.items()
                 }
-            reference = reference or scores
-            rows += [
-                estimate(metric, values, **setup.keys(), **{column: name}, model=model, **counts)
-                for (model, metric), values in (scores | changes).items()
-            ]
+            reference, first_cells = reference or scores, first_cells if reference else cells
+            for (model, metric), values in (scores | changes).items():
+                row = estimate(
+                    metric, values, **setup.keys(), **{column: name}, model=model, **counts
+                )
+                if cells and not metric.startswith("auc"):
+                    row = at_most(row, cells[model])
+                    row = at_most(row, first_cells.get(model, 0) * metric.endswith("_change"))
+                rows.append(row)
     return pd.DataFrame(rows)
 
 
@@ -65,9 +76,15 @@ def _call(run: Run, data: Dataset, setup: Setup, y: np.ndarray, X: np.ndarray) -
 
 def _scores(
     run: Run, data: Dataset, setup: Setup, y: np.ndarray, outcome: dict | tuple | TooFewError
-) -> tuple[dict, dict]:
+) -> tuple[dict, dict, dict]:
+    """Last, by model, the fewest patients in a cell of the confusion table that its scores give."""
+    cells: dict[str, int] = {}
     if isinstance(outcome, TooFewError):
-        return {(model, name): outcome for model in (*MODELS, "mean") for name in METRICS}, {}
+        return (
+            {(model, name): outcome for model in (*MODELS, "mean") for name in METRICS},
+            {},
+            cells,
+        )
     if isinstance(outcome, tuple):
         # Synthetic rows are not independent, so there is no interval.
         fewest = basis(data.patients[y >= 0], y[y >= 0])["patients"]
@@ -79,6 +96,12 @@ def _scores(
         y, patients = y[test][known], data.patients[test][known]
         predictions = {model: np.array(pair)[:, known] for model, pair in outcome.items()}
         weights, counts = run.bootstrap(data.patients[test])[:, known], basis(patients, y)
+        cells = {
+            model: fewest_patients(patients, y, pair[0]) for model, pair in predictions.items()
+        }
+        # The mean, less the others, would give away one hidden model but not two.
+        small = [size for size in cells.values() if size < MIN_PATIENTS]
+        cells["mean"] = small[0] if len(small) == 1 else 0
     scores = {
         (model, metric): values
         for model, (labels, score) in predictions.items()
@@ -86,7 +109,7 @@ def _scores(
     }
     for metric in METRICS:
         scores["mean", metric] = np.mean([scores[model, metric] for model in MODELS], axis=0)
-    return scores, counts
+    return scores, counts, cells
 
 
 def _minus(

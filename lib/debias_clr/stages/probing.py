@@ -11,13 +11,12 @@ from debias_clr.errors import TooFewError
 from debias_clr.evaluation.metrics import auc
 from debias_clr.evaluation.permutation import fold_numbers
 from debias_clr.evaluation.probes import PROBES, probe_scores
-from debias_clr.stages.dataset import Dataset
-from debias_clr.stages.rows import basis
+from debias_clr.stages.dataset import MIN_HELD_OUT, Dataset
+from debias_clr.stages.rows import basis, estimate
 from debias_clr.stages.run import Run
 
 Key = TypeVar("Key", bound=Hashable)
 WAYS = ("fresh", "fitting")
-MIN_PATIENTS = 5  # In each class of each held-out half.
 
 
 @dataclass(frozen=True)
@@ -71,6 +70,28 @@ class Answer:
         return basis(patients[rows], self.Y[rows, column])
 
 
+def auc_rows(
+    answer: Answer | TooFewError,
+    reference: Answer | TooFewError,
+    weights: np.ndarray,
+    patients: np.ndarray,
+    **keys: object,
+) -> list[dict]:
+    """The strongest probe's AUC, and its paired change from another answer's."""
+    if isinstance(answer, TooFewError):
+        return [estimate("auc", answer, **keys)]
+    keys |= answer.basis(patients)
+    aucs = answer.strongest(weights)
+    rows = [estimate("auc", aucs, **keys)]
+    if isinstance(reference, Answer) and answer is not reference:
+        rows.append(estimate("auc_change", aucs - reference.strongest(weights), **keys))
+    return rows
+
+
+def enough_patients(patients: np.ndarray, y: np.ndarray) -> bool:
+    return len(set(y)) == 2 and basis(patients, y)["patients"] >= MIN_HELD_OUT
+
+
 def ask(
     run: Run, data: Dataset, questions: Mapping[Key, Question]
 ) -> dict[Key, Answer | TooFewError]:
@@ -83,7 +104,7 @@ def ask(
         for split, Z in question.embeddings.items():
             fitting = data.training(split, settings.training_share)
             scored[key, split] = test = known & ~fitting
-            enough = basis(data.patients[test], question.Y[test, 0])["patients"] >= MIN_PATIENTS
+            enough = enough_patients(data.patients[test], question.Y[test, 0])
             folds = fold_numbers(clusters[test], settings.folds, settings.seed)
             layouts = {
                 "fresh": (test, [(folds != fold, folds == fold) for fold in range(settings.folds)]),
@@ -96,9 +117,9 @@ def ask(
                 elif not enough:
                     calls[key, split, way] = TooFewError("too few held-out patients in a class")
                 else:
-                    arguments = Z[rows], question.Y[rows], masks, question.probes
+                    arguments = Z, question.Y[rows], masks, question.probes
                     calls[key, split, way] = partial(
-                        probe_scores, *arguments, settings.trees, settings.seed
+                        probe_scores, *arguments, settings.trees, settings.seed, rows
                     )
     results = run.store.results("Probing", calls)
 

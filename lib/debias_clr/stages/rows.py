@@ -1,15 +1,20 @@
 """Rows of the long-form tables.
 
-`patients` is the fewest distinct patients that a row rests on or counts. The public writer uses it
-to suppress small cells, and does not publish it. Nor does it publish `draws`, from which
-later stages make paired contrasts.
+`patients` is the fewest distinct patients that a row rests on, counts or gives away. The public
+writer uses it to suppress small cells, and does not publish it. Nor does it publish `draws`, from
+which later stages make paired contrasts.
 """
+
+from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from debias_clr.errors import TooFewError
 from debias_clr.evaluation.bootstrap import summarise
+from debias_clr.evaluation.cells import fewest_patients
+from debias_clr.study import MIN_PATIENTS
 
 
 def count(stays: pd.DataFrame, **keys: object) -> dict:
@@ -17,12 +22,40 @@ def count(stays: pd.DataFrame, **keys: object) -> dict:
     return {**keys, "metric": "stays", "value": len(stays), "patients": patients}
 
 
-def basis(patients: np.ndarray, y: np.ndarray | None = None) -> dict:
-    """`n`, `events` and `patients` of an estimate made on these stays, with these classes."""
+def counts_of(parts: Mapping[Any, pd.DataFrame], column: str, **keys: object) -> list[dict]:
+    """A count for each part of a whole that is itself published.
+
+    A small part would be the whole less the others. So the next smallest parts share its
+    `patients`, until at least two are hidden, with enough patients between them.
+    """
+    rows = [count(stays, **keys, **{column: label}) for label, stays in parts.items()]
+    by_size = sorted((row for row in rows if row["patients"]), key=lambda row: row["patients"])
+    sizes = [row["patients"] for row in by_size]
+    for place, row in enumerate(by_size):
+        if sizes[0] < MIN_PATIENTS and (place < 2 or sum(sizes[:place]) < MIN_PATIENTS):
+            row["patients"] = sizes[0]
+    return rows
+
+
+def count_among(stays: pd.DataFrame, chosen: pd.Series, **keys: object) -> dict:
+    """Out of `n`, so that it also gives the count of the others."""
+    fewest = fewest_patients(stays["patient_id"], chosen)
+    return count(stays[chosen], **keys) | {"n": len(stays), "patients": fewest}
+
+
+def at_most(row: dict, patients: int) -> dict:
+    """The row, hidden wherever one with so few `patients` is."""
+    return row | {"patients": min(filter(None, (row["patients"], patients)), default=0)}
+
+
+def basis(patients: np.ndarray, y: np.ndarray | None = None, *sides: np.ndarray) -> dict:
+    """`n`, `events` and `patients` of an estimate made on these stays, with these classes.
+
+    `sides` are whatever else it splits them by.
+    """
     if y is None:
-        return {"n": len(patients), "patients": len(set(patients))}
-    fewest = min(len(set(patients[y == label])) for label in (0, 1))
-    return {"n": len(y), "events": int(y.sum()), "patients": fewest}
+        return {"n": len(patients), "patients": fewest_patients(patients)}
+    return {"n": len(y), "events": int(y.sum()), "patients": fewest_patients(patients, y, *sides)}
 
 
 def estimate(metric: str, values: np.ndarray | float | TooFewError, **keys: object) -> dict:

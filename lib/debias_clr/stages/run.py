@@ -3,8 +3,10 @@
 import json
 import os
 import shutil
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -15,7 +17,7 @@ from debias_clr.folders import Folders, results_root, store_folder
 from debias_clr.project import DEFAULT_STUDY, project_file
 from debias_clr.saving import Saveable
 from debias_clr.stages.store import Store
-from debias_clr.study import MIN_PATIENTS, Study, load_study
+from debias_clr.study import Study, load_study
 
 
 @dataclass(frozen=True)
@@ -25,14 +27,17 @@ class Run:
     store: Store
     results: Path  # The study's folder, even where this run writes to scratch.
 
-    @property
-    def quotable_from(self) -> int:
-        """A label may be named if at least this many patients share it."""
-        return 1 if self.study.public_data else MIN_PATIENTS
+    def changed(self, changes: Mapping) -> Self:
+        return replace(self, study=self.study.changed(changes))
 
     def bootstrap(self, patients: ArrayLike) -> np.ndarray:
         """The same rows always get the same draws, so that differences are paired."""
-        return patient_weights(patients, self.study.bootstrap.draws, self.study.bootstrap.seed)
+        return patient_weights(patients, *self.draws)
+
+    @property
+    def draws(self) -> tuple[int, int]:
+        """How many, and their seed."""
+        return self.study.bootstrap.draws, self.study.bootstrap.seed
 
     def save_models(self, kind: str, models: dict[str, Saveable | TooFewError]) -> None:
         """Replace `private/models/<kind>/` by these, a folder each."""
@@ -56,9 +61,9 @@ def open_run(study_file: str | Path | None = None) -> Run:
         # A notebook that reads a setting which its rule does not list would go stale. Fail instead.
         for key in Study.model_fields.keys() - settings.keys():
             del vars(study)[key]
-        folders = Folders.create(root, study.name)
+        folders = Folders.create(root, study.folder)
     else:
         study = load_study(study_file or os.environ.get("DEBIAS_CLR_STUDY") or DEFAULT_STUDY)
-        folders = Folders.create(Folders.create(root, study.name).private, "scratch")
+        folders = Folders.create(Folders.create(root, study.folder).private, "scratch")
     cores = int(os.environ.get("DEBIAS_CLR_CORES", 0))
-    return Run(study, folders, Store(store_folder(root), cores), root / study.name)
+    return Run(study, folders, Store(store_folder(root), cores), root / study.folder)

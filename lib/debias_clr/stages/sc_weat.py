@@ -7,13 +7,11 @@ import pandas as pd
 
 from debias_clr.errors import TooFewError
 from debias_clr.evaluation.algorithm2_sc_weat import effect_sizes
-from debias_clr.stages.dataset import Dataset, each_fraction
+from debias_clr.stages.dataset import KINDS, Dataset, each_fraction
 from debias_clr.stages.rows import basis, estimate
 from debias_clr.stages.run import Run
 from debias_clr.stages.store import unless_absent
 from debias_clr.stages.training import train
-
-KINDS = ("diagnosis", "procedure")
 
 
 def table(run: Run, data: Dataset) -> pd.DataFrame:

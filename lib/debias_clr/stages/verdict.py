@@ -1,7 +1,5 @@
 """Our estimate of each claim, on held-out patients of the first split."""
 
-from dataclasses import replace
-
 import numpy as np
 import pandas as pd
 
@@ -18,14 +16,14 @@ def narrowed(run: Run) -> Run:
     """The first split, and the paper's attributes if the study has any of them."""
     theirs = [each for each in run.study.attributes if each.column in PAPERS_ATTRIBUTES]
     changes = {"attributes": tuple(theirs) or run.study.attributes, "splits": run.study.splits[:1]}
-    return replace(run, study=run.study.changed(changes))
+    return run.changed(changes)
 
 
 def table(run: Run, data: Dataset) -> pd.DataFrame:
     """Pooled over those attributes, and over classifiers or kinds of phenotype."""
     run = narrowed(run)
     shares = tuple(sorted({min(run.study.fractions), max(run.study.fractions)}))
-    extremes = replace(run, study=run.study.changed({"fractions": shares}))
+    extremes = run.changed({"fractions": shares})
     tables = {
         "attribute_prediction": attribute_prediction.table(run, data, ("held_out",)),
         "sc_weat": sc_weat.table(extremes, data),

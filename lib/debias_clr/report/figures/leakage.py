@@ -14,8 +14,7 @@ from debias_clr.report.figures.theme import (
     reference,
 )
 from debias_clr.report.labels import name
-
-STRONGEST = {"model": "strongest", "trained": "either"}
+from debias_clr.report.leakage_views import STRONGEST
 
 
 def trade_off(table: pd.DataFrame) -> Figure:

@@ -11,6 +11,20 @@ from debias_clr.lookup import distinct, where
 from debias_clr.report.labels import name
 
 PALETTE = sns.color_palette("colorblind")
+BEFORE = {"under_sampling": "v", "over_sampling": "^", "reweighting": "s"}
+DURING = {
+    "prejudice_remover": "v",
+    "adversarial_learning": "^",
+    "interpretable_model": "s",
+    "one_model_per_group": "D",
+    "transfer_learning": "P",
+}
+AFTER = {
+    "equalized_odds": "v",
+    "risk_adjustment": "^",
+    "reranking": "s",
+    "direct_effect_removal": "D",
+}
 COLOURS = {
     "raw": "0.4",
     "debias_clr": PALETTE[0],
@@ -22,6 +36,11 @@ COLOURS = {
     **dict.fromkeys(
         ("centred", "untrained", "shuffled", "dropped", "pca", "random_projection"), "0.25"
     ),
+    # Mitigations take the colour of their stage: none, before, in and after training.
+    **dict.fromkeys(("none", "given_the_attribute"), "0.15"),
+    **dict.fromkeys(BEFORE, PALETTE[5]),
+    **dict.fromkeys(DURING, PALETTE[3]),
+    **dict.fromkeys(AFTER, PALETTE[9]),
     "all": "0.4",
     "sensitive": PALETTE[3],
     "This study": PALETTE[9],
@@ -29,6 +48,11 @@ COLOURS = {
 }
 # The controls share a colour, and differ in shape.
 MARKERS = {
+    **BEFORE,
+    **DURING,
+    **AFTER,
+    "none": "*",
+    "given_the_attribute": "X",
     "adversarial": "h",
     "inlp": "<",
     "centred": "s",
@@ -76,7 +100,7 @@ def reference(axes: Axes, level: float, label: str) -> None:
     axes.axhline(level, color="0.15", linestyle=":", linewidth=1, label=label)
 
 
-def legend(figure: Figure) -> Figure:
+def legend(figure: Figure, most_columns: int = 5) -> Figure:
     """One legend above all panels."""
     entries: dict = {}
     for axes in figure.axes:
@@ -85,7 +109,7 @@ def legend(figure: Figure) -> Figure:
         if own := axes.get_legend():
             own.remove()
     if entries:
-        columns = min(len(entries), 5)
+        columns = min(len(entries), most_columns)
         figure.legend(
             entries.values(), entries, loc="outside upper center", ncols=columns, frameon=False
         )

@@ -23,8 +23,9 @@ def cohort(table: pd.DataFrame, cohort: Cohort) -> dict[str, str]:
         if cohort.icu_only
         else "Vital signs are those that the extract holds, from any ward.",
         "Each report was cut to its impression or conclusion, or else to its findings."
-        if cohort.narrative_reports
-        else "The source has no narrative reports, so its treatment entries stand in for them.",
+        if not cohort.stand_in_reports
+        else f"The source has no narrative reports, so its {cohort.stand_in_reports} stand in for "
+        "them.",
     ]
     for kind in ("diagnosis", "procedure"):
         if f"{kind}_phenotype" in cohort.stays:

@@ -5,14 +5,17 @@ import pandas as pd
 from debias_clr.lookup import distinct, row, where
 from debias_clr.report.findings.phrases import (
     CHANGE,
+    by_attribute,
     by_direction,
     direction,
     estimated,
     listed,
     span,
+    spelled,
 )
 from debias_clr.report.labels import name, number
-from debias_clr.stages.phenotype_weat import POOLED
+from debias_clr.report.leakage_views import STRONGEST
+from debias_clr.stages.dataset import POOLED
 
 # Set before any design of Debias-CLR+ was scored: shares removed, and AUC that may be lost.
 TARGETS = {
@@ -23,38 +26,31 @@ PLANTED_TARGET = 0.9, 0.01
 LEVEL = 0.05
 
 
-def _each(table: pd.DataFrame, **keys: object) -> dict[str, pd.Series]:
-    return {each: row(table, attribute=each, **keys) for each in distinct(table, "attribute")}
-
-
-def _spelled(rows: dict[str, pd.Series], digits: int = 2) -> str:
-    return listed(f"{estimated(line, digits)} for {key}" for key, line in rows.items())
-
-
 def leakage(table: pd.DataFrame) -> dict[str, str]:
-    strongest = {"model": "strongest", "trained": "either"}
-    raw, chance = (_each(table, embedding="raw", metric=m, **strongest) for m in ("auc", "chance"))
+    raw, chance = (
+        by_attribute(table, embedding="raw", metric=m, **STRONGEST) for m in ("auc", "chance")
+    )
     unclear = [key for key in raw if direction(raw[key], chance[key]["value"]) != "above"]
     before = (
-        f"From raw embeddings, the strongest probe's AUC is {_spelled(raw)}; chance is "
+        f"From raw embeddings, the strongest probe's AUC is {spelled(raw)}; chance is "
         f"{span(pd.Series([line['value'] for line in chance.values()]))}."
     )
     if unclear:
         before += f" For {listed(unclear)} there was nothing to measure."
 
     def method(key: str) -> str:
-        shares = _each(table, embedding=key, metric="leakage_removed", **strongest)
+        shares = by_attribute(table, embedding=key, metric="leakage_removed", **STRONGEST)
         shares = {each: line for each, line in shares.items() if pd.notna(line["value"])}
         if not shares:
             return f"The share that {name(key)} removes could not be measured."
         cost = where(table, embedding=key, target="long_stay", metric="auc_change")["value"]
         return (
-            f"The share of that leakage which {name(key)} removes is {_spelled(shares)}, and "
+            f"The share of that leakage which {name(key)} removes is {spelled(shares)}, and "
             f"long-stay AUC changes by {span(cost, 3)}."
         )
 
     others = table[table["splits"] < table["splits"].max()]
-    changes = where(others, metric="auc_change", **strongest)
+    changes = where(others, metric="auc_change", **STRONGEST)
     pairs = [
         f"{name(line['embedding'])} for {line['attribute']}"
         for _, line in changes.iterrows()
@@ -101,7 +97,7 @@ def _targets(table: pd.DataFrame, level: str) -> str:
 
 def carriers(checks: pd.DataFrame, weat: pd.DataFrame, changed: pd.DataFrame) -> dict[str, str]:
     def check(key: str, metric: str) -> dict[str, pd.Series]:
-        return _each(checks, check=key, metric=metric)
+        return by_attribute(checks, check=key, metric=metric)
 
     blocks = where(
         checks, check=["diagnoses_alone", "reports_alone", "vitals_alone"], metric="auc"
@@ -125,12 +121,12 @@ def carriers(checks: pd.DataFrame, weat: pd.DataFrame, changed: pd.DataFrame) ->
     ]
     return {
         "hospital": "The hospital's id alone gives an AUC of "
-        f"{_spelled(check('hospital_id_alone', 'auc'))}. "
+        f"{spelled(check('hospital_id_alone', 'auc'))}. "
         "When no hospital is in both training and test folds, the features' AUC "
         f"{by_direction(check('folds_by_hospital', 'auc_change'), CHANGE)}. With groups shuffled "
         "only within hospitals, the probe scores "
-        f"{_spelled(check('shuffled_within_hospital', 'chance'))}, "
-        f"against {_spelled(check('all_features', 'auc'))} on the true groups.",
+        f"{spelled(check('shuffled_within_hospital', 'chance'))}, "
+        f"against {spelled(check('all_features', 'auc'))} on the true groups.",
         "reports": "Without the stays that have no report, the AUC "
         f"{by_direction(check('stays_with_a_report', 'auc_change'), CHANGE)}.",
         "blocks": f"On its own, the block with the highest AUC is {listed(leading)}.",
@@ -146,10 +142,9 @@ def carriers(checks: pd.DataFrame, weat: pd.DataFrame, changed: pd.DataFrame) ->
 
 
 def planted(table: pd.DataFrame) -> dict[str, str]:
-    strongest = {"model": "strongest", "trained": "either"}
     largest, (least, most), needs = where(table, rows=table["rows"].max()), PLANTED_TARGET, []
     for kind in distinct(table, "attribute"):
-        own, enough = where(table, attribute=kind, embedding="raw", **strongest), None
+        own, enough = where(table, attribute=kind, embedding="raw", **STRONGEST), None
         for rows in sorted(distinct(own, "rows"), reverse=True):
             found, chance = (row(own, rows=rows, metric=metric) for metric in ("auc", "chance"))
             if direction(found, chance["value"]) != "above":
@@ -157,12 +152,14 @@ def planted(table: pd.DataFrame) -> dict[str, str]:
             enough = rows
         needs.append(f"the {kind} from {enough:,} rows on" if enough else f"the {kind} at no size")
     shares = {
-        key: _each(
+        key: by_attribute(
             largest, embedding=key, metric="leakage_removed", model="strongest", trained="fresh"
         )
         for key in distinct(largest, "embedding")[1:]
     }
-    costs = _each(largest, embedding="debias_clr_plus", target="long_stay", metric="auc_change")
+    costs = by_attribute(
+        largest, embedding="debias_clr_plus", target="long_stay", metric="auc_change"
+    )
     missed = [
         kind
         for kind, share in shares.get("debias_clr_plus", {}).items()
@@ -172,7 +169,7 @@ def planted(table: pd.DataFrame) -> dict[str, str]:
     return {
         "found": f"The probes clearly find {listed(needs)}.",
         "removed": " ".join(
-            f"By fresh probes, {name(key)} removes a share of {_spelled(lines)}."
+            f"By fresh probes, {name(key)} removes a share of {spelled(lines)}."
             for key, lines in shares.items()
         ),
         "target": "Debias-CLR+ was not run."

@@ -2,28 +2,25 @@
 
 import pandas as pd
 
-from debias_clr.lookup import distinct, first_split, row, where
-from debias_clr.report.findings.phrases import CHANGE, by_direction, estimated, listed, span
+from debias_clr.debiasers import smote
+from debias_clr.evaluation import classifiers
+from debias_clr.lookup import distinct, first_split, where
+from debias_clr.report.findings.phrases import CHANGE, by_attribute, by_direction, span, spelled
 from debias_clr.report.labels import number
 
 
 def selection(table: pd.DataFrame, by_block: pd.DataFrame) -> dict[str, str]:
     mean = where(first_split(table), model="mean")
-    held_out, attributes = where(mean, protocol="held_out"), distinct(mean, "attribute")
-
-    def each(rows: pd.DataFrame, **keys: str) -> dict[str, pd.Series]:
-        return {attribute: row(rows, attribute=attribute, **keys) for attribute in attributes}
-
-    def spelled(rows: dict[str, pd.Series]) -> str:
-        return listed(f"{estimated(line)} for {attribute}" for attribute, line in rows.items())
-
+    held_out = where(mean, protocol="held_out")
     aucs, changes = (
-        each(held_out, features="all", metric="auc"),
-        each(held_out, metric="auc_change"),
+        by_attribute(held_out, features="all", metric="auc"),
+        by_attribute(held_out, metric="auc_change"),
     )
     words = {"above": "is above chance", "below": "is below chance", "unclear": "may be chance"}
-    theirs = each(where(mean, protocol="as_published"), features="sensitive", metric="accuracy")
-    ours = each(held_out, features="sensitive", metric="balanced_accuracy")
+    theirs = by_attribute(
+        where(mean, protocol="as_published"), features="sensitive", metric="accuracy"
+    )
+    ours = by_attribute(held_out, features="sensitive", metric="balanced_accuracy")
     zeros = where(first_split(by_block), protocol="held_out", metric="zero_information_share")
     return {
         "predictable": "From all features, the five classifiers' mean AUC on held-out patients is "
@@ -33,9 +30,22 @@ def selection(table: pd.DataFrame, by_block: pd.DataFrame) -> dict[str, str]:
         "protocols": "In the published order of steps, mean accuracy from the sensitive features "
         f"is {spelled(theirs)}. Its counterpart on held-out patients, balanced accuracy, is "
         f"{spelled(ours)}.",
+        "approximations": _approximations(),
         "ties": "The share of features whose estimated mutual information is exactly zero is "
         f"{span(zeros['value'])}.",
     }
+
+
+def _approximations() -> str:
+    return (
+        "Methods that are quadratic are approximated on large cohorts. Above "
+        f"{classifiers.EXACT_UP_TO:,} "
+        "training rows, SMOTE's included, kNN searches a random sample of that size and the SVM "
+        "uses "
+        f"Nyström's kernel on {classifiers.LANDMARKS:,} landmarks. Above {smote.EXACT_UP_TO:,} "
+        "rows of the "
+        "smaller class, SMOTE finds neighbours within random blocks of that size."
+    )
 
 
 def counterfactuals(table: pd.DataFrame) -> dict[str, str]:

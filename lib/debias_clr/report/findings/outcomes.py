@@ -5,11 +5,13 @@ import pandas as pd
 from debias_clr.lookup import distinct, first_split, row, where
 from debias_clr.report.findings.phrases import (
     CHANGE,
+    by_attribute,
     by_direction,
     direction,
     estimated,
     listed,
     span,
+    spelled,
 )
 from debias_clr.report.labels import name, number
 from debias_clr.report.published import KAPPA_SLACK, kappa_check
@@ -72,16 +74,14 @@ def length_of_stay(table: pd.DataFrame) -> dict[str, str]:
         return row(rows, attribute=attributes[0], embedding="raw", metric=metric)
 
     def changes(method: str) -> dict[str, pd.Series]:
-        rows = where(held_out, embedding=method, metric="auc_change")
-        return {attribute: row(rows, attribute=attribute) for attribute in attributes}
+        return by_attribute(held_out, embedding=method, metric="auc_change")
 
     verdicts = {
         method: f"With {name(method)} it {by_direction(changes(method), CHANGE)}"
         for method in methods
     }
     details = [
-        f"{verdict}. The changes are "
-        f"{listed(f'{estimated(line, 3)} for {key}' for key, line in changes(method).items())}."
+        f"{verdict}. The changes are {spelled(changes(method), 3)}."
         for method, verdict in verdicts.items()
     ]
     auc, accuracy = raw(held_out, "auc"), raw(held_out, "accuracy")

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 import pandas as pd
 
+from debias_clr.lookup import distinct, row
 from debias_clr.report.labels import number, with_interval
 
 
@@ -12,20 +13,28 @@ def listed(items: Iterable[str], conjunction: str = "and") -> str:
     return f"{', '.join(others)} {conjunction} {last}" if others else last
 
 
-def counted(row: pd.Series) -> str:
-    return "a suppressed number of" if pd.isna(row["value"]) else number(row["value"], 0)
+def counted(line: pd.Series) -> str:
+    return "a suppressed number of" if pd.isna(line["value"]) else number(line["value"], 0)
 
 
-def estimated(row: pd.Series, digits: int = 2) -> str:
-    return "not available" if pd.isna(row["value"]) else with_interval(row, digits)
+def estimated(line: pd.Series, digits: int = 2) -> str:
+    return "not available" if pd.isna(line["value"]) else with_interval(line, digits)
 
 
-def direction(row: pd.Series, level: float = 0) -> str:
+def by_attribute(table: pd.DataFrame, **keys: object) -> dict[str, pd.Series]:
+    return {each: row(table, attribute=each, **keys) for each in distinct(table, "attribute")}
+
+
+def spelled(rows: dict[str, pd.Series], digits: int = 2) -> str:
+    return listed(f"{estimated(line, digits)} for {key}" for key, line in rows.items())
+
+
+def direction(line: pd.Series, level: float = 0) -> str:
     """`above` or `below` the level, `unclear` if the interval holds it, or `absent`."""
-    if pd.isna(row["low"]):
+    if pd.isna(line["low"]):
         return "absent"
     # At three decimals, so that an interval printed as ending in 0.000 is not called a change.
-    low, high = round(row["low"] - level, 3), round(row["high"] - level, 3)
+    low, high = round(line["low"] - level, 3), round(line["high"] - level, 3)
     return "above" if low > 0 else "below" if high < 0 else "unclear"
 
 
@@ -33,7 +42,7 @@ def by_direction(rows: dict[str, pd.Series], words: dict[str, str], level: float
     """For instance `falls for gender and race; shows no clear change for ethnicity`."""
     parts, named = [], 0
     for side, word in (words | {"absent": "cannot be estimated"}).items():
-        keys = [key for key, row in rows.items() if direction(row, level) == side]
+        keys = [key for key, line in rows.items() if direction(line, level) == side]
         if len(keys) > 3 and len(keys) + named == len(rows):
             parts.append(f"{word} for {'the other' if named else 'all'} {len(keys)}")
         elif keys:

@@ -1,0 +1,1 @@
+"""A saved pipeline, and what it does with new stays."""

@@ -1,0 +1,166 @@
+"""What an audit measures on a set of stays, and when that has drifted."""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+import pandas as pd
+from scipy.stats import norm
+
+from debias_clr.absence import attempt
+from debias_clr.debiasers.components import standardise
+from debias_clr.errors import TooFewError
+from debias_clr.evaluation.algorithm2_sc_weat import effect_sizes
+from debias_clr.evaluation.bootstrap import patient_weights, weighted_mean
+from debias_clr.evaluation.cells import fewest_patients
+from debias_clr.evaluation.metrics import auc
+from debias_clr.evaluation.permutation import fold_numbers
+from debias_clr.evaluation.probes import probe_scores
+from debias_clr.fairness.gaps import cells_of, rates_of
+from debias_clr.fairness.risk_model import RiskModel
+from debias_clr.stages.dataset import KINDS, Dataset
+from debias_clr.stages.rows import estimate
+
+FOLDS = 5
+MIN_PATIENTS = 11  # In each class. With fewer, the normal approximation of the test is too rough.
+MAX_STAYS = (
+    2000  # Of one slice. More are sampled by patient: the reference limits the power anyway.
+)
+# A bootstrap holds the probes fixed, and so misses about half the variance of a cross-validated
+# AUC.
+PROBE_VARIANCE = 2
+SIGNED_GAPS = {
+    "parity_gap": ("selection_rate", (0, 1)),
+    "true_positive_gap": ("true_positive_rate", (1,)),
+    "false_positive_gap": ("false_positive_rate", (0,)),
+}
+# Which way is worse: up, down, away from zero, or any way at all.
+WORSE: dict[str, Callable[[float, float], bool]] = {
+    "leakage_auc": lambda now, then: now > max(then, 0.5),
+    **dict.fromkeys(
+        [*(f"sc_weat_{kind}" for kind in KINDS), *SIGNED_GAPS],
+        lambda now, then: abs(now) > abs(then),
+    ),
+    "long_stay_auc": lambda now, then: now < then,
+    "input_distance": lambda now, then: True,
+}
+
+
+def measure(
+    data: Dataset,
+    attribute: str,
+    model: RiskModel,
+    draws: int,
+    seed: int,
+    probe_rows: int | None = None,
+) -> list[dict]:
+    """A row for each of `WORSE`, with its standard `error`. `data.X` is the debiased embedding.
+
+    Gaps are the first group's minus the second's. A probe finds more in more stays, so it is given
+    at most `probe_rows` of them, as many as it had for the reference.
+    """
+    if len(data.X) > MAX_STAYS:
+        data = data.subset(data.training(seed, MAX_STAYS / len(data.X)))
+    Z, who, groups = data.X, data.patients, data.groups(attribute)
+    y = pd.array(data.stays["long_stay"], "Int64").to_numpy(int, na_value=-1)
+    weights, known = patient_weights(who, draws, seed), groups >= 0
+
+    def enough(rows: np.ndarray, classes: np.ndarray, count: int = 2) -> None:
+        if (
+            len(set(classes[rows])) < count
+            or fewest_patients(who[rows], classes[rows]) < MIN_PATIENTS
+        ):
+            raise TooFewError(f"too few stays: it needs {MIN_PATIENTS} patients in each class")
+
+    def leakage() -> tuple:
+        enough(known, groups)
+        fold, random = fold_numbers(who[known], FOLDS, seed), np.random.default_rng(seed)
+        usable = random.permutation(known.sum()) < (probe_rows or len(Z))
+        masks = [(usable & (fold != each), fold == each) for each in range(FOLDS)]
+        scores = probe_scores(
+            Z, groups[known, None], masks, ("linear", "kernel"), seed=seed, rows=known
+        )
+        aucs = [auc(groups[known], probe[0], weights[:, known]) for probe in scores]
+        return np.max(aucs, axis=0), known, [groups]
+
+    def weat(kind: str) -> tuple:
+        enough(known, groups)
+        if not ((topics := data.topics(kind)[known]) >= 0).any():
+            raise TooFewError("too few stays have a phenotype")
+        return effect_sizes(Z[known], topics, groups[known], weights[:, known]), known, [groups]
+
+    def gap(rate: str, classes: tuple) -> tuple:
+        rows = known & (np.isin(y, classes) | (len(classes) == 2))
+        enough(rows, groups)
+        flags = model.predict(Z)
+        cells = cells_of(y.clip(0), flags)
+        first, second = (rates_of((weights * (rows & (groups == g))) @ cells)[rate] for g in (0, 1))
+        return first - second, rows, [groups, flags]
+
+    def use() -> tuple:
+        enough(y >= 0, y)
+        return auc(y, model.risks(Z), weights), y >= 0, [y]
+
+    def distance() -> tuple:
+        enough(everyone := np.ones(len(Z), bool), everyone, 1)
+        each = np.abs(standardise(Z, model.mean_, model.scale_)).mean(axis=1)
+        return weighted_mean(each, weights), everyone, []
+
+    makers: list[Callable] = [
+        leakage,
+        *(partial(weat, k) for k in KINDS),
+        *(partial(gap, *g) for g in SIGNED_GAPS.values()),
+        use,
+        distance,
+    ]
+    lines = []
+    for metric, make in zip(WORSE, makers, strict=True):
+        if isinstance(found := attempt(make), TooFewError):
+            lines.append(estimate(metric, found))
+            continue
+        values, rows, sides = found
+        line = estimate(
+            metric,
+            values,
+            n=int(rows.sum()),
+            patients=fewest_patients(who[rows], *(s[rows] for s in sides)),
+        )
+        if line.pop("draws", None) is not None:
+            line["error"] = np.nanstd(values[1:]) * (PROBE_VARIANCE**0.5 if make is leakage else 1)
+        lines.append(line)
+    return lines
+
+
+def absent(reason: TooFewError) -> list[dict]:
+    return [estimate(metric, reason) for metric in WORSE]
+
+
+def flagged(rows: pd.DataFrame, reference: list[dict], level: float) -> pd.DataFrame:
+    """The reference's rows and then `rows`, with `drift`: `yes`, `no`, or `untested`.
+
+    A measure has drifted if it is worse than the reference, by a two-sided z-test whose `level` is
+    shared among all that are tested (Bonferroni).
+    """
+    columns = ["metric", "value", "error"]
+    now = rows.reindex(columns=columns)
+    then = (
+        pd.DataFrame(reference)
+        .reindex(columns=columns)
+        .set_index("metric")
+        .loc[now["metric"]]
+        .set_axis(now.index)
+    )
+    z = ((now["value"] - then["value"]) / np.hypot(now["error"], then["error"]).clip(1e-9)).abs()
+    worse = [
+        WORSE[m](a, b) for m, a, b in zip(now["metric"], now["value"], then["value"], strict=True)
+    ]
+    drifted = (z > norm.isf(level / 2 / max(1, z.count()))) & np.array(worse, bool)
+    drift = np.select([z.isna(), drifted], ["untested", "yes"], "no")
+    first = pd.DataFrame(reference).assign(by="reference", slice="all", drift="")
+    table = pd.concat([first, rows.assign(drift=drift)], ignore_index=True)
+    keys = ["by", "slice", "drift"]
+    return table[[*keys, *table.columns.difference([*keys, "error"])]]
+
+
+def probe_rows_of(reference: list[dict]) -> int | None:
+    return reference[0].get("n")

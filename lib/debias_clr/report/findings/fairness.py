@@ -1,0 +1,220 @@
+"""What the book says about the fairness of predictions."""
+
+import pandas as pd
+
+from debias_clr.lookup import distinct, row, where
+from debias_clr.report.fairness_views import ALL, ODDS, PARITY, single_attributes, with_methods
+from debias_clr.report.findings.phrases import (
+    CHANGE,
+    by_attribute,
+    by_direction,
+    counted,
+    direction,
+    estimated,
+    listed,
+    span,
+    spelled,
+)
+from debias_clr.report.labels import name, number
+
+
+def beyond_chance(table: pd.DataFrame, metric: str, **keys: object) -> bool | None:
+    """Is the gap above the middle 95% of those between shuffled groups? None if there is none."""
+    gap, chance = (row(table, group=ALL, metric=m, **keys) for m in (metric, f"{metric}_shuffled"))
+    return None if pd.isna(gap["value"]) else bool(round(gap["value"] - chance["high"], 3) > 0)
+
+
+def _exceeding(table: pd.DataFrame, metric: str, **keys: object) -> str:
+    found = {
+        each: beyond_chance(table, metric, attribute=each, **keys)
+        for each in distinct(table, "attribute")
+    }
+    words = {True: "exceeds chance", False: "is within chance", None: "cannot be estimated"}
+    parts = {word: [each for each in found if found[each] is side] for side, word in words.items()}
+    return "; ".join(f"{word} for {listed(own)}" for word, own in parts.items() if own)
+
+
+def _clearly(table: pd.DataFrame, metric: str, side: str) -> str:
+    lines = where(table, group=ALL, metric=f"{metric}_change")
+    lines = (
+        lines[[direction(line) == side for _, line in lines.iterrows()]] if len(lines) else lines
+    )
+    return listed(
+        name(method) + f" ({listed(own['attribute'])})" * (len(own) < table["attribute"].nunique())
+        for method, own in lines.groupby("method", sort=False)
+    )
+
+
+def _changes(table: pd.DataFrame, gap: str, metric: str) -> str:
+    return (
+        f"Methods that clearly narrow the {gap} gap: {_clearly(table, metric, 'below')}. "
+        f"That clearly widen it: {_clearly(table, metric, 'above')}."
+    )
+
+
+def mitigations(table: pd.DataFrame) -> dict[str, str]:
+    own = single_attributes(table)
+    plain, debiasers = (
+        where(own, method="none"),
+        [e for e in distinct(own, "embedding") if e != "raw"],
+    )
+
+    def gaps(metric: str) -> str:
+        return spelled(by_attribute(plain, group=ALL, metric=metric))
+
+    def effect(method: str) -> str:
+        changes = by_attribute(own, method=method, metric=f"{ODDS}_change")
+        return f"With {name(method)} the equalized-odds gap {by_direction(changes, CHANGE)}."
+
+    chance = span(where(plain, metric=f"{ODDS}_shuffled")["value"])
+    before = (
+        f"With no mitigation, the long-stay model's equalized-odds gap is {gaps(ODDS)}, where "
+        f"shuffled groups give {chance}. It {_exceeding(plain, ODDS)}."
+    )
+    crossed = where(table[table["attribute"].str.contains(" ")], embedding="raw")
+    tried = len(where(own, metric=f"{ODDS}_change").dropna(subset="value"))
+    return {
+        "before": before,
+        "parity": f"The gap in the share flagged is {gaps(PARITY)}. It "
+        f"{_exceeding(plain, PARITY)}.",
+        "debiasers": " ".join(map(effect, debiasers)),
+        "odds_changes": _changes(own, "equalized-odds", ODDS),
+        "parity_changes": _changes(own, "parity", PARITY),
+        "cost": "Methods that clearly lower balanced accuracy: "
+        f"{_clearly(own, 'balanced_accuracy', 'below')}. That clearly raise it: "
+        f"{_clearly(own, 'balanced_accuracy', 'above')}.",
+        "comparisons": f"Each list rests on up to {tried} comparisons, with no correction for "
+        "their number.",
+        "intersections": f"Among intersections, the equalized-odds gap {_exceeding(crossed, ODDS)}."
+        if len(crossed)
+        else "The study has one attribute, and so no intersections.",
+        "brief": f"{before} {effect(debiasers[0])}",
+    }
+
+
+def measures(table: pd.DataFrame) -> dict[str, str]:
+    raw = where(table, embedding="raw", group=ALL)
+
+    def values(metric: str, digits: int = 3) -> str:
+        return span(where(raw, metric=metric)["value"], digits)
+
+    def sides(metric: str, above: str, below: str, unclear: str) -> str:
+        words = {"above": above, "below": below, "unclear": unclear}
+        return by_direction(by_attribute(raw, metric=metric), words)
+
+    zero = "is above zero", "is below zero", "may be zero"
+    return {
+        "calibration": "On raw embeddings, the gap between the groups in outcome minus predicted "
+        f"risk {_exceeding(raw, 'excess_risk_gap')}.",
+        "unawareness": "Giving the model the attribute changes a share of "
+        f"{values('changed_share')} "
+        "of its flags, and its Brier score "
+        f"{by_direction(by_attribute(raw, metric='brier_change'), CHANGE)}. "
+        f"Changing only the attribute then flips a share of {values('flip_attribute')}. The "
+        "model's "
+        "own inputs recover the attribute with an AUC of "
+        f"{span(where(table, metric='proxy_auc')['value'])}.",
+        "individual": "On raw embeddings, near neighbours' risks differ by "
+        f"{values('neighbour_difference')}, "
+        f"the nearest in the other group by {values('other_group_difference')}, and any two stays' "
+        "by "
+        f"{values('random_difference')}.",
+        "counterfactual": "On raw embeddings, Algorithm 1's swap flips a share of "
+        f"{values('flip_other_mean')} of flags, and the same swap with the stay's own group's mean "
+        f"{values('flip_own_mean')}. The difference {sides('flip_excess', *zero)}.",
+        "mediation": "The first group's share of long stays, minus the second's, is "
+        f"{spelled(by_attribute(raw, metric='total_gap'), 3)}. The mediated part "
+        f"{sides('mediated_gap', *zero)}. The direct part {sides('direct_gap', *zero)}.",
+    }
+
+
+def alert(counts: pd.DataFrame, table: pd.DataFrame) -> dict[str, str]:
+    def cases(group: str) -> str:
+        early, late = (
+            counted(row(counts, group=group, label=f"sepsis_diagnosed_{when}"))
+            for when in ("in_the_window", "later")
+        )
+        return (
+            f"{early} stays of {name(group)} patients with sepsis diagnosed in the window, and "
+            f"{late} later"
+        )
+
+    def outcome(key: str) -> str:
+        own = with_methods(where(table, outcome=key))
+        if own["value"].isna().all():
+            return f"This could not be run: {own['status'].iloc[0]}."
+        sentences = []
+        for method, opening in (("none", "Without race"), ("given_the_attribute", "With race")):
+            lines = where(own, method=method)
+            found = {
+                f"{name(line['group'])} patients": line
+                for _, line in where(lines, metric="true_positive_rate").iterrows()
+            }
+            sentences.append(
+                f"{opening}, balanced accuracy is "
+                f"{estimated(row(lines, metric='balanced_accuracy'))}, "
+                f"and the share of cases found is {spelled(found)}. The equalized-odds gap "
+                f"{_exceeding(lines, ODDS).removesuffix(' for race')}. "
+                f"The gap in the share flagged is {estimated(row(lines, metric=PARITY))}, and "
+                f"{_exceeding(lines, PARITY).removesuffix(' for race')}."
+            )
+        return " ".join([*sentences, _changes(own, "equalized-odds", ODDS)])
+
+    groups = distinct(counts, "group")
+    return {
+        "counts": f"There are {'; '.join(map(cases, groups))}."
+        if len(groups) > 1
+        else f"There is nothing to count: {counts['status'].iloc[0]}.",
+        "sepsis": outcome("sepsis"),
+        "planted": outcome("semi_synthetic"),
+    }
+
+
+def data_bias(tables: dict[str, pd.DataFrame]) -> dict[str, str]:
+    """`tables` are keyed as the findings are."""
+
+    def sentence(table: pd.DataFrame, metric: str) -> str:
+        cells = table[["attribute", "item"]].drop_duplicates().to_numpy()
+        found = {
+            (a, item): beyond_chance(table, f"{metric}_gap", attribute=a, item=item)
+            for a, item in cells
+        }
+        tested = sum(each is not None for each in found.values())
+        items = {a: [name(i) for (b, i), yes in found.items() if yes and b == a] for a, _ in found}
+        named = "; ".join(
+            f"for {a}, {listed(f'“{i}”' for i in own)}" for a, own in items.items() if own
+        )
+        return (
+            f"Of {tested} gaps that can be estimated, those that exceed chance are: "
+            f"{named or 'none'}."
+        )
+
+    return {
+        key: sentence(table, "per_hour" if key == "frequency" else "share")
+        for key, table in tables.items()
+    }
+
+
+def reliance(table: pd.DataFrame) -> dict[str, str]:
+    sizes = where(table, group=ALL, metric="shap_size")
+    means = sizes.groupby(["embedding", "block"], sort=False)["value"].mean()
+    each = [
+        f"{listed(f'{number(size)} for {block}' for block, size in means[key].items())} "
+        + ("on raw embeddings" if key == "raw" else f"after {name(key)}")
+        for key in distinct(sizes, "embedding")
+    ]
+
+    def apart(key: str) -> str:
+        cells = sizes[["attribute", "block"]].drop_duplicates().to_numpy()
+        return listed(
+            f"{block} ({a})"
+            for a, block in cells
+            if beyond_chance(table, "shap_gap", embedding=key, attribute=a, block=block)
+        )
+
+    return {
+        "sizes": f"Averaged over the attributes, the mean size of SHAP is {'; '.join(each)}.",
+        "gaps": "Inputs that push the groups' log odds further apart than chance would: "
+        + "; ".join(f"{name(key)}: {apart(key)}" for key in distinct(sizes, "embedding"))
+        + ".",
+    }
