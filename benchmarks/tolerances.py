@@ -12,7 +12,7 @@ from pathlib import Path
 import pandas as pd
 
 from debias_clr.workflow.outputs import committed_outputs
-from debias_clr.workflow.tolerance import TOLERANCES, differences, gaps
+from debias_clr.workflow.tolerance import TOLERANCES, differences, family, gaps
 
 
 def main(results: Path) -> None:
@@ -28,7 +28,7 @@ def main(results: Path) -> None:
             changed += len(differences(output, output | {"findings": findings}))
     rows = pd.concat(tables, ignore_index=True)
     rows = rows.assign(used=(rows["gap"] / rows["allowed"]).fillna(0))
-    metric = rows["metric"].str.removesuffix("_change")
+    metric = family(rows["metric"])
     summary = rows.groupby(metric.where(metric.isin(TOLERANCES), "all others")).agg(
         rows=("gap", "size"), largest_gap=("gap", "max"), largest_share_of_allowed=("used", "max")
     )

@@ -19,6 +19,7 @@ sphinx:
       - sphinx_external_toc
       - sphinxcontrib.bibtex
       - sphinx-mathjax-offline
+    myst_heading_anchors: 2
     bibtex_default_style: unsrt
     bibtex_reference_style: label
     nb_render_markdown_format: myst

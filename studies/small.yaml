@@ -15,6 +15,7 @@ bootstrap: {draws: 100}
 plus: {permutations: 9}
 leakage: {splits: [0, 1], folds: 2, trees: 3, permutations: 2, inlp_rounds: 2, adversary_steps: 5}
 planted: {rows: [100, 300], width: 6, permutations: 2}
+fairness: {components: 10, folds: 2, explained_stays: 60}
 extended:
   inner_splits: [0]
   ablations: {head: {training: {variant: headed}}}

@@ -24,6 +24,11 @@ def build(folders: Folders, study: Study) -> None:
     source = folders.private / "book-source"
     shutil.rmtree(source, ignore_errors=True)
     shutil.copytree(project_file("book"), source)
+    shipped = study.source.path == project_file("data", "eicu-demo")
+    first, second = ("abstract", "summary") if shipped else ("summary", "abstract")
+    (source / f"{first}.md").rename(source / "index.md")
+    toc = source / "_toc.yml"
+    toc.write_text(toc.read_text().replace("file: second", f"file: {second}"))
     (source / "notebooks").mkdir()
     for notebook in notebooks():
         name = f"notebooks/{notebook}.ipynb"

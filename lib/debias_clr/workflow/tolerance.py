@@ -5,8 +5,36 @@ import re
 
 import pandas as pd
 
+from debias_clr.fairness.gaps import NEEDS, RATES
+from debias_clr.pipeline.monitor import SIGNED_GAPS
 from debias_clr.workflow.compare import MEASURES, side_by_side
 
+FLIPS = ("flip_attribute", "flip_other_mean", "flip_own_mean", "flip_excess", "observed")
+SMOOTH = (
+    *(
+        "excess_risk",
+        "brier",
+        "predicted",
+        "risk",
+        "proxy_auc",
+        "total",
+        "direct",
+        "mediated",
+        "weight",
+    ),
+    *("neighbour_difference", "other_group_difference", "random_difference", "gap_in_log_odds"),
+    *(
+        "shap",
+        "shap_size",
+        "leakage_auc",
+        "long_stay_auc",
+        "sc_weat_diagnosis",
+        "sc_weat_procedure",
+    ),
+    *("input_distance", "share", "per_hour"),
+)
+# What a name gains when it is a change, a gap between groups, or a bin of a curve.
+ENDINGS = r"(_\d+)?(_change)?(_gap)?(_shuffled)?$"
 # Every other metric, which takes in all counts, must match exactly.
 TOLERANCES = {
     "accuracy": 0.02,
@@ -33,9 +61,18 @@ TOLERANCES = {
     "cosine_with_counterfactual": 1e-5,
     "cosine_with_other_stays": 1e-5,
     "group_share_of_shift": 1e-5,
+    # A linear model's rates and gaps move only if a prediction on the threshold flips.
+    **dict.fromkeys([*NEEDS, *RATES, *SIGNED_GAPS], 0.02),
+    **dict.fromkeys(FLIPS, 2e-3),
+    **dict.fromkeys(SMOOTH, 1e-3),
 }
 MLP_FACTOR = 3  # Its training is chaotic.
 DECIMAL = r"[+−]?\d+\.\d+"
+
+
+def family(metrics: pd.Series) -> pd.Series:
+    """The names under which they stand in `TOLERANCES`."""
+    return metrics.where(metrics.isin(TOLERANCES), metrics.str.replace(ENDINGS, "", regex=True))
 
 
 def gaps(committed: str, rerun: str) -> pd.DataFrame:
@@ -45,7 +82,7 @@ def gaps(committed: str, rerun: str) -> pd.DataFrame:
     """
     rows = side_by_side(*(pd.read_csv(io.StringIO(text)) for text in (committed, rerun)))
     moved = [(rows[f"{name}_a"] - rows[f"{name}_b"]).abs() for name in ("value", "low", "high")]
-    tolerance = rows["metric"].str.removesuffix("_change").map(TOLERANCES).fillna(0)
+    tolerance = family(rows["metric"]).map(TOLERANCES).fillna(0)
     if "model" in rows:
         tolerance = tolerance.mask(rows["model"] == "mlp", MLP_FACTOR * tolerance)
     cap = (rows["high_a"] - rows["low_a"]) / 4
