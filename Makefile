@@ -1,6 +1,6 @@
 # make [STUDY=path.yaml]   run a study and build its book
 # make sc_weat.csv         make one table or figure (.svg, .png) again
-# make test, verify, extended, pdf, lab, env, accept: see the README
+# make test, test-slurm, bench, verify, extended, pdf, lab, env, accept: see the README
 
 STUDY ?= studies/eicu-demo.yaml
 export DEBIAS_CLR_STUDY = $(STUDY)
@@ -10,7 +10,7 @@ PYTHON ?= python3
 READY = .venv/.ready
 COMMAND = .venv/bin/debias-clr
 
-.PHONY: book env test extended verify accept pdf lab always
+.PHONY: book env test test-slurm bench extended verify accept pdf lab always
 .SUFFIXES:
 
 book: $(READY)
@@ -29,22 +29,29 @@ extended verify accept pdf: $(READY)
 test: $(READY)
 	env -u DEBIAS_CLR_STUDY .venv/bin/pytest
 
+test-slurm: $(READY)
+	env -u DEBIAS_CLR_STUDY profiles/one-node-slurm.sh .venv/bin/pytest tests/workflow/test_slurm.py
+
+bench: $(READY)
+	.venv/bin/python -m benchmarks.run $(PARTS)
+
 lab: $(READY)
 	DEBIAS_CLR_STUDY="$$(realpath "$$DEBIAS_CLR_STUDY")" .venv/bin/jupyter lab notebooks
 
 env: $(READY)
 
-.venv/.created: environment.yml
+# `GPU=1` replaces an environment that was made for the CPU.
+.venv/.created: environment.yml $(if $(filter 1,$(GPU)),$(if $(wildcard .venv/.gpu),,always))
 	rm -rf .venv
 ifeq ($(CONDA),)
 	$(PYTHON) -m venv .venv
-else ifeq ($(shell uname),Darwin)
-	@# PyPI's torch for macOS has no CUDA libraries to spare, and one source avoids two OpenMPs.
+else ifneq ($(filter 1,$(GPU))$(filter Darwin,$(shell uname)),)
+	@# PyPI's torch brings CUDA on Linux. On macOS it has none to spare, and avoids a second OpenMP.
 	"$(CONDA)" create --yes --quiet --prefix "$(CURDIR)/.venv" --override-channels -c conda-forge python=3.11 pip
 else
 	"$(CONDA)" env create --yes --quiet --prefix "$(CURDIR)/.venv" --file environment.yml
 endif
-	touch $@
+	touch $@ $(if $(filter 1,$(GPU)),.venv/.gpu)
 
 $(READY): .venv/.created pyproject.toml
 	.venv/bin/python -m pip install --quiet --editable ".[dev]"

@@ -8,10 +8,10 @@ from debias_clr.folders import Folders, results_root
 from debias_clr.project import DEFAULT_STUDY
 from debias_clr.study import load_study
 from debias_clr.workflow.outputs import public_files
-from debias_clr.workflow.stamps import book_stamp, notebook_stamp, write_stamp
+from debias_clr.workflow.stamps import book_stamp, job_stamp, notebook_stamp, write_stamp
 
 # The settings that each step reads, with those of the steps that it builds on.
-COHORT = {"name", "source", "public_data", "ccsr", "attributes", "sample", "phenotypes"}
+COHORT = {"name", "source", "public_data", "ccsr", "attributes", "cohort", "sample", "phenotypes"}
 FEATURES = COHORT | {"text_model", "text_model_revision", "encoder_precision", "autoencoder", "bootstrap"}
 SELECTION = FEATURES | {"splits", "training_share", "selection"}
 DEBIASERS = SELECTION | {"fractions", "methods", "training"}
@@ -30,13 +30,39 @@ NOTEBOOKS = {
     "10_planted_bias": LEAKAGE | {"planted"},
     "11_first_hours": FEATURES | {"leakage"},
     "12_verdict": LEAKAGE | {"classifiers", "extended"},
+    "13_fairness": LEAKAGE | {"classifiers", "fairness"},
+    "14_sepsis_alert": COHORT | {"bootstrap", "fairness"},
+    "15_bias_in_the_data": COHORT | {"bootstrap"},
+    "16_what_models_rely_on": LEAKAGE | {"fairness"},
+    "17_audit": LEAKAGE | {"fairness", "audit"},
 }
 PRIVATE = {"01_data_prep": ["private/stays.parquet"], "02_embedding": ["private/features.parquet"]}
 
 study = load_study(os.environ.get("DEBIAS_CLR_STUDY") or DEFAULT_STUDY)
-folders = Folders.create(results_root(Path.cwd()), study.name)
+folders = Folders.create(results_root(Path.cwd()), study.folder)
 os.environ["DEBIAS_CLR_RESULTS"] = str(folders.top.parent)
 executed = [f"private/notebooks/{notebook}.ipynb" for notebook in NOTEBOOKS]
+
+# Under a cluster's profile, the costly fits are made first, by jobs of their own.
+TEXT_JOBS = config.get("text_jobs", 0)
+attributes = [attribute.column for attribute in study.attributes]
+READ = ["private/parts/cohort"]
+EMBEDDED = expand("private/parts/text_shards/{part}", part=range(TEXT_JOBS)) + ["private/parts/autoencoders"]
+FITTED = [
+    f"private/parts/{kind}/{attribute}/{split}"
+    for kind, splits in (("paper_fits", study.splits), ("leakage_fits", study.leakage.splits))
+    for attribute in attributes
+    for split in splits
+]
+# Each part's file, the settings that it reads, what it waits for, and its arguments.
+PARTS = {
+    "cohort": ("cohort", FEATURES, [], ""),
+    "text_shards": ("text_shards/{part}", FEATURES, READ, f"{{wildcards.part}} {TEXT_JOBS}"),
+    "autoencoders": ("autoencoders", FEATURES, READ, ""),
+    "paper_fits": ("paper_fits/{attribute}/{split}", DEBIASERS | {"classifiers"}, executed[:2], "{wildcards.attribute} {wildcards.split}"),
+    "leakage_fits": ("leakage_fits/{attribute}/{split}", LEAKAGE, executed[:2], "{wildcards.attribute} {wildcards.split}"),
+}
+WAITS_FOR = {"01_data_prep": READ, "02_embedding": EMBEDDED}
 
 
 workdir: folders.top
@@ -56,8 +82,8 @@ rule book:
         "{params.python:q} -m debias_clr.workflow.book {input.stamp}"
 
 
-# Notebooks share their fits through the store, so none has to wait for another's files. They run
-# in order, one at a time, and each spreads its fits over all the cores.
+# Notebooks share their fits through the store, so none has to wait for another's files. On one
+# machine they run in order, one at a time, and each spreads its fits over all the cores.
 for place, (notebook, settings) in enumerate(NOTEBOOKS.items()):
 
     rule:
@@ -65,6 +91,7 @@ for place, (notebook, settings) in enumerate(NOTEBOOKS.items()):
             notebook
         input:
             stamp=write_stamp(folders.private, notebook, notebook_stamp(notebook, study, settings, folders.top)),
+            parts=WAITS_FOR.get(notebook, FITTED) if TEXT_JOBS else [],
         output:
             public_files(notebook),
             PRIVATE.get(notebook, []),
@@ -78,3 +105,22 @@ for place, (notebook, settings) in enumerate(NOTEBOOKS.items()):
         shell:
             "{params.python:q} -m debias_clr.workflow.notebook"
             " {input.stamp} {log} {output.notebook} {threads}"
+
+
+for part, (file, settings, waits_for, arguments) in PARTS.items() if TEXT_JOBS else []:
+
+    rule:
+        name:
+            part
+        input:
+            waits_for,
+            stamp=write_stamp(folders.private, part, job_stamp(["debias_clr.stages.parts"], study, settings, folders.top)),
+        output:
+            touch(f"private/parts/{file}"),
+        log:
+            f"private/logs/{file}.log",
+        params:
+            python=sys.executable,
+            kind=part,
+        shell:
+            "{params.python:q} -m debias_clr.workflow.part {input.stamp} {log} {threads} {params.kind} " + arguments

@@ -7,13 +7,27 @@ import signal
 import subprocess
 import sys
 from contextlib import contextmanager
+from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
+from threading import Thread
 
 import pytest
+import yaml
 
+from debias_clr.features.text import save_model
 from debias_clr.project import project_file
+from extracts import MARKER, ward, write_study
 
-PARTS = ("lib", "book", "notebooks", "docs", "studies", "data/eicu-demo", "data/published")
+PARTS = (
+    "lib",
+    "book",
+    "notebooks",
+    "docs",
+    "studies",
+    "data/eicu-demo",
+    "data/published",
+    "profiles",
+)
 
 
 class Project:
@@ -65,12 +79,54 @@ class Project:
             path.write_text(original)
 
 
+def write_own_study(project):
+    small = yaml.safe_load((project.top / "studies/small.yaml").read_text())
+    settings = {key: small[key] for key in small.keys() - {"source", "public_data", "sample"}}
+    settings["attributes"] = [
+        {"column": "unit", "groups": ["=1+1", "<b>{{ x }}</b>|$a$"]},
+        "ethnicity",
+    ]
+    settings |= {"name": "St. Anne’s <b>{{ x }} $(touch y)", "text_model": "./model"}
+    save_model(small["text_model"], None, project.top / "own/model")
+    write_study(project.top / "own", ward(240, MARKER), **settings)
+
+
 @pytest.fixture(scope="session")
-def project(tmp_path_factory):
+def hub():
+    """Stands in for the model hub, and for a proxy to anywhere else. It only takes notes."""
+
+    class Noting(BaseHTTPRequestHandler):
+        def log_message(self, *arguments):
+            server.requests.append(self.requestline)
+
+    with HTTPServer(("127.0.0.1", 0), Noting) as server:
+        server.requests = []
+        names = ("HF_ENDPOINT", "http_proxy", "https_proxy")
+        server.variables = " ".join(
+            f"{name}=http://127.0.0.1:{server.server_port}" for name in names
+        )
+        Thread(target=server.serve_forever, daemon=True).start()
+        yield server
+        server.shutdown()
+
+
+@pytest.fixture(scope="session")
+def project(tmp_path_factory, hub):
+    """A user's study runs meanwhile. On such small ones, a core each is faster than two in turn."""
     project = Project(tmp_path_factory.mktemp("a project"))
-    with project.start("debias-clr run studies/small.yaml") as process:
-        assert any(line.startswith("Running 04") for line in process.stdout)
-        os.killpg(process.pid, signal.SIGKILL)
-    project.book_after_kill = (project.results / "book/index.html").exists()
-    project.resumed = project.jobs()
+    write_own_study(project)
+    with project.start(f"{hub.variables} debias-clr run own/study.yaml --cores 1") as own:
+        with project.start("debias-clr run studies/small.yaml --cores 1") as process:
+            assert any(line.startswith("Running 04") for line in process.stdout)
+            os.killpg(process.pid, signal.SIGKILL)
+        project.book_after_kill = (project.results / "book/index.html").exists()
+        project.resumed = project.jobs("--cores 1")
+        project.own_log = own.communicate()[0]
+    assert own.returncode == 0, project.own_log
     return project
+
+
+@pytest.fixture(scope="session")
+def own(project):
+    """What the user's run printed, and its results."""
+    return project.own_log, next(project.top.glob("results/St. Anne*"))

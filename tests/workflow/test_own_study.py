@@ -1,27 +1,8 @@
 """A user's study: too small for some sections, with odd labels and markers in its records."""
 
 import pandas as pd
-import pytest
-import yaml
 
-from extracts import ward, write_study
-
-MARKER = "zqxmarker"
-
-
-@pytest.fixture(scope="module")
-def own(project):
-    small = yaml.safe_load((project.top / "studies/small.yaml").read_text())
-    settings = {
-        key: small[key] for key in small.keys() - {"name", "source", "public_data", "sample"}
-    }
-    settings["attributes"] = [
-        {"column": "unit", "groups": ["=1+1", "<b>{{ x }}</b>|$a$"]},
-        "ethnicity",
-    ]
-    (project.top / "own").mkdir()
-    write_study(project.top / "own", ward(150, MARKER), **settings)
-    return project.shell("debias-clr run own/study.yaml"), project.top / "results/ward"
+from extracts import MARKER
 
 
 def test_no_record_reaches_anything_shareable(own):
@@ -48,11 +29,29 @@ def test_what_is_too_small_says_so_and_the_rest_is_built(own):
     assert hispanic["value"].isna().all() and hispanic["status"].str.contains("suppressed").all()
     leakage = pd.read_csv(tables / "leakage.csv").query("target == 'attribute'")
     assert leakage.query("attribute == 'ethnicity'")["status"].str.contains("too few").all()
-    assert "Not run for this study" in (own[1] / "book/index.html").read_text()
+    assert "Not run for this study" in (own[1] / "book/abstract.html").read_text()
     assert "No stay has readings of Systolic BP" in (own[1] / "book/results.html").read_text()
 
 
 def test_labels_stay_text(own):
     page = (own[1] / "book/results.html").read_text()
     assert "&lt;b&gt;{{ x }}&lt;/b&gt;|$a$" in page
+    assert "St. Anne’s &lt;b&gt;{{ x }} $(touch y)" in (own[1] / "book/index.html").read_text()
     assert ",'=1+1," in (own[1] / "public/tables/cohort.csv").read_text()
+
+
+def test_it_opens_in_plain_words(own):
+    page = (own[1] / "book/index.html").read_text()
+    assert "There are too few patients to tell whether the records reveal ethnicity" in page
+    assert all(
+        title in page for title in ("What was found", "How sure it is", "What to do about it")
+    )
+
+
+def test_a_local_model_needs_no_hub_and_git_sees_nothing(own, project, hub):
+    assert hub.requests == []
+    assert (
+        project.shell("git init -q . && git status --porcelain --untracked-files=all results") == ""
+    )
+    for folder in (own[1] / "private", own[1].parent / ".store"):
+        assert folder.stat().st_mode & 0o077 == 0

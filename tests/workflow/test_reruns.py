@@ -10,7 +10,7 @@ PLAN = (
     "DEBIAS_CLR_STUDY=studies/small.yaml "
     "snakemake --dry-run --cores 1 --nolock --rerun-triggers mtime"
 )
-ALL = "01 02 03 04 05 06 07 08 09 10 11 12 book"
+ALL = "01 02 03 04 05 06 07 08 09 10 11 12 13 14 15 16 17 book"
 
 
 def test_a_killed_run_has_no_book_and_resumes_where_it_was(project):
@@ -48,15 +48,15 @@ def test_the_layout_of_results(project):
 @pytest.mark.parametrize(
     ("file", "old", "new", "jobs"),
     [
-        ("studies/small.yaml", "rf_trees: 10", "rf_trees: 11", "03 07 12 book"),
-        ("studies/small.yaml", "epochs: 10", "epochs: 11", "05 06 07 08 09 10 12 book"),
+        ("studies/small.yaml", "rf_trees: 10", "rf_trees: 11", "03 07 12 13 book"),
+        ("studies/small.yaml", "epochs: 10", "epochs: 11", "05 06 07 08 09 10 12 13 16 17 book"),
         ("book/introduction.md", "# Introduction", "# Opening", "book"),
         ("notebooks/04_counterfactuals.ipynb", "made-up stay", "toy stay", "04 book"),
         (
             "lib/debias_clr/debiasers/lars.py",
             "w.sub_(v)",
             "w.add_(v)",
-            "05 06 07 08 09 10 11 12 book",
+            "05 06 07 08 09 10 12 13 16 17 book",
         ),
         ("lib/debias_clr/debiasers/lars.py", "Layer-wise", "Layerwise", ""),
         ("lib/debias_clr/report/figures/counterfactual.py", "vlag", "icefire", "04 book"),
@@ -102,9 +102,7 @@ def test_the_documented_recipe_for_comparing_a_setting(project):
         r"```sh\n(cp .*?)```", (project.top / "docs/rerunning.md").read_text(), re.DOTALL
     )[1]
     fits = project.fits()
-    output = project.shell(
-        "set -e\n" + recipe.replace("make STUDY=", "debias-clr run ").replace(".venv/bin/", "")
-    )
+    output = project.shell("set -e\n" + recipe.replace(".venv/bin/", ""))
     assert "held_out,0,gender,debias_clr," in output.split("value_b,difference")[1]
     assert ",raw," not in output
     assert fits.items() < project.fits().items()

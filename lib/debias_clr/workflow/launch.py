@@ -17,21 +17,27 @@ from debias_clr.workflow.outputs import notebooks, public_files
 
 
 def run_study(
-    study_file: Path, only: Sequence[str] = (), cores: int | None = None, everything: bool = False
+    study_file: Path,
+    only: Sequence[str] = (),
+    cores: int | None = None,
+    everything: bool = False,
+    profile: str | None = None,
 ) -> Folders:
     """Bring the book up to date; or make again just the tables and figures named in `only`."""
     study = load_study(study_file)
-    source_files(study.source.format, study.source.path)
+    source_files(study.source)
     targets = [file for name in only for file in _files_named(name)]
+    chosen = _profile(profile) if profile else None
     root = results_root(Path.cwd())
-    folders = Folders.create(root, study.name)
+    folders = Folders.create(root, study.folder)
     os.environ.update(DEBIAS_CLR_STUDY=str(study_file.resolve()), DEBIAS_CLR_RESULTS=str(root))
 
     from joblib import cpu_count
     from snakemake.cli import args_to_api, parse_args
 
     arguments = [*targets, "--snakefile", str(project_file("Snakefile")), "--quiet", "all"]
-    arguments += ["--cores", str(cores or cpu_count()), "--scheduler", "greedy"]
+    arguments += ["--scheduler", "greedy", *(["--profile", str(chosen)] if chosen else [])]
+    arguments += ["--cores", str(cores or cpu_count())] * bool(cores or not chosen)
     # Our own lock ends with the process, where Snakemake's would outlive a killed run.
     arguments += ["--nolock", "--rerun-incomplete", "--rerun-triggers", "mtime"]
     arguments += ["--force"] * bool(targets) + ["--forceall"] * everything
@@ -46,6 +52,13 @@ def run_study(
     for made in targets or ["book/index.html"]:
         print(f"Up to date: {folders.top / made}", file=sys.stderr)
     return folders
+
+
+def _profile(name: str) -> Path:
+    for folder in (Path(name).resolve(), project_file("profiles", name)):
+        if (folder / "config.yaml").exists():
+            return folder
+    raise InputError(f"--profile: `{name}` is neither `slurm` nor a folder with a config.yaml")
 
 
 def _files_named(name: str) -> list[str]:

@@ -1,9 +1,6 @@
 """One job of the workflow: run a notebook through papermill.
 
-    python -m debias_clr.workflow.notebook STAMP LOG OUTPUT CORES
-
-Only progress and our own messages reach the terminal. A library's warning or traceback may quote
-a patient's data, so those stay in LOG, under `private/`.
+python -m debias_clr.workflow.notebook STAMP LOG OUTPUT CORES
 """
 
 import json
@@ -19,6 +16,7 @@ from traitlets.config import Config
 
 from debias_clr.progress import MARK
 from debias_clr.study import Study
+from debias_clr.workflow.job import begin
 from debias_clr.workflow.outputs import notebook_path
 from debias_clr.workflow.stamps import notebook_stamp
 
@@ -31,16 +29,11 @@ class _Progress:
         sys.stderr.flush()
 
 
-def execute(stamp_file: Path, log: Path, output: Path, cores: str) -> str | None:
+def execute(stamp_file: Path, log: Path, output: Path) -> str | None:
     """Returns the reason if it fails."""
     notebook, stamp = stamp_file.stem, json.loads(stamp_file.read_bytes())
     print(f"Running {notebook}", file=sys.stderr, flush=True)
-    os.environ.update(
-        DEBIAS_CLR_JOB=str(stamp_file.resolve()),
-        DEBIAS_CLR_CORES=cores,
-        OMP_NUM_THREADS=cores,
-        JUPYTER_PREFER_ENV_PATH="1",
-    )
+    os.environ["JUPYTER_PREFER_ENV_PATH"] = "1"
     logging.disable(logging.CRITICAL)
     try:
         # Sockets in a folder of our own, where TCP would be open to the machine's other users.
@@ -67,9 +60,6 @@ def execute(stamp_file: Path, log: Path, output: Path, cores: str) -> str | None
 
 
 if __name__ == "__main__":
-    # The kernel inherits this process's two streams, so they go to a file.
-    sys.stderr = os.fdopen(os.dup(2), "w")
-    with Path(sys.argv[2]).with_suffix(".log").open("w") as kernel_log:
-        for stream in (1, 2):
-            os.dup2(kernel_log.fileno(), stream)
-    sys.exit(execute(Path(sys.argv[1]), Path(sys.argv[2]), Path(sys.argv[3]), sys.argv[4]))
+    stamp_file, log, output = map(Path, sys.argv[1:4])
+    begin(stamp_file, log.with_suffix(".log"), sys.argv[4])
+    sys.exit(execute(stamp_file, log, output))

@@ -17,12 +17,16 @@ from debias_clr.workflow.outputs import sources
 
 
 def notebook_stamp(notebook: str, study: Study, settings: Iterable[str], results: Path) -> dict:
-    settings = set(settings)
     code = re.sub(r"(?m)^\s*[%!].*", "", "\n".join(sources(notebook)))  # Less IPython's magics.
+    text = text_digest(sources(notebook, ("code", "markdown")))
+    return {"notebook": text} | job_stamp(imports_of(code), study, settings, results)
+
+
+def job_stamp(modules: Iterable[str], study: Study, settings: Iterable[str], results: Path) -> dict:
+    settings = set(settings)
     return {
         "settings": study.model_dump(mode="json", include=settings),
-        "notebook": text_digest(sources(notebook, ("code", "markdown"))),
-        "code": code_digest(*imports_of(code)),
+        "code": code_digest(*modules),
         "data": data_digests(study),
         "published": file_digest(project_file("data", "published")),
         "model": model_digest(study.text_model) if "text_model" in settings else None,

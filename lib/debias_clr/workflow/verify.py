@@ -7,13 +7,21 @@ import sys
 import tempfile
 from pathlib import Path
 
+from debias_clr.errors import InputError
 from debias_clr.folders import results_root, store_folder
 from debias_clr.project import project_file
+from debias_clr.study import load_study
 from debias_clr.workflow.launch import run_study
 
 
 def verify(study_file: Path) -> bool:
     """The fits are made in an empty store, and join the usual one afterwards."""
+    study = load_study(study_file)
+    if "bfloat16" in (study.encoder_precision, study.training.precision):
+        raise InputError(
+            "A study in bfloat16 cannot be verified: its results depend on the processor"
+        )
+    os.environ["CUDA_VISIBLE_DEVICES"] = ""  # The committed results are the CPU's.
     root = results_root(Path.cwd())
     usual = store_folder(root)
     root.mkdir(parents=True, exist_ok=True)
