@@ -47,20 +47,21 @@ executed = [f"private/notebooks/{notebook}.ipynb" for notebook in NOTEBOOKS]
 TEXT_JOBS = config.get("text_jobs", 0)
 attributes = [attribute.column for attribute in study.attributes]
 READ = ["private/parts/cohort"]
-EMBEDDED = expand("private/parts/text_shards/{part}", part=range(TEXT_JOBS)) + ["private/parts/autoencoders"]
+EMBEDDED = [f"private/parts/text_shards/{part}/{TEXT_JOBS}" for part in range(TEXT_JOBS)]
+EMBEDDED += ["private/parts/autoencoders"]
 FITTED = [
     f"private/parts/{kind}/{attribute}/{split}"
     for kind, splits in (("paper_fits", study.splits), ("leakage_fits", study.leakage.splits))
     for attribute in attributes
     for split in splits
 ]
-# Each part's file, the settings that it reads, what it waits for, and its arguments.
+# Each part's arguments, the settings that it reads, and what it waits for.
 PARTS = {
-    "cohort": ("cohort", FEATURES, [], ""),
-    "text_shards": ("text_shards/{part}", FEATURES, READ, f"{{wildcards.part}} {TEXT_JOBS}"),
-    "autoencoders": ("autoencoders", FEATURES, READ, ""),
-    "paper_fits": ("paper_fits/{attribute}/{split}", DEBIASERS | {"classifiers"}, executed[:2], "{wildcards.attribute} {wildcards.split}"),
-    "leakage_fits": ("leakage_fits/{attribute}/{split}", LEAKAGE, executed[:2], "{wildcards.attribute} {wildcards.split}"),
+    "cohort": ("", FEATURES, []),
+    "text_shards": ("/{part}/{parts}", FEATURES, READ),
+    "autoencoders": ("", FEATURES, READ),
+    "paper_fits": ("/{attribute}/{split}", DEBIASERS | {"classifiers"}, executed[:2]),
+    "leakage_fits": ("/{attribute}/{split}", LEAKAGE, executed[:2]),
 }
 WAITS_FOR = {"01_data_prep": READ, "02_embedding": EMBEDDED}
 
@@ -107,7 +108,7 @@ for place, (notebook, settings) in enumerate(NOTEBOOKS.items()):
             " {input.stamp} {log} {output.notebook} {threads}"
 
 
-for part, (file, settings, waits_for, arguments) in PARTS.items() if TEXT_JOBS else []:
+for part, (arguments, settings, waits_for) in PARTS.items() if TEXT_JOBS else []:
 
     rule:
         name:
@@ -116,11 +117,13 @@ for part, (file, settings, waits_for, arguments) in PARTS.items() if TEXT_JOBS e
             waits_for,
             stamp=write_stamp(folders.private, part, job_stamp(["debias_clr.stages.parts"], study, settings, folders.top)),
         output:
-            touch(f"private/parts/{file}"),
+            touch(f"private/parts/{part}{arguments}"),
         log:
-            f"private/logs/{file}.log",
+            f"private/logs/{part}{arguments}.log",
         params:
             python=sys.executable,
             kind=part,
+            arguments=lambda wildcards: list(wildcards),
         shell:
-            "{params.python:q} -m debias_clr.workflow.part {input.stamp} {log} {threads} {params.kind} " + arguments
+            "{params.python:q} -m debias_clr.workflow.part"
+            " {input.stamp} {log} {threads} {params.kind} {params.arguments}"

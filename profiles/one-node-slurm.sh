@@ -9,8 +9,14 @@ set -euo pipefail
 
 top=$(mktemp -d)
 chmod 755 "$top"
-mkdir "$top/state" "$top/spool"
+mkdir "$top/state" "$top/spool" "$top/bin"
 export SLURM_CONF=$top/slurm.conf
+# Snakemake's executor clears every SLURM_ variable, so the clients are told of this file by wrappers.
+for client in sacct sacctmgr sbatch scancel scontrol sinfo squeue srun; do
+  printf '#!/bin/sh\nSLURM_CONF=%q exec %q "$@"\n' "$SLURM_CONF" "$(command -v $client)" >"$top/bin/$client"
+  chmod +x "$top/bin/$client"
+done
+export PATH=$top/bin:$PATH
 daemons=()
 stop() {
   scancel --user root 2>/dev/null || true

@@ -15,6 +15,8 @@ def main() -> None:
         arguments.action(arguments)
     except InputError as error:
         sys.exit(f"Error: {error}")
+    except BrokenPipeError:
+        sys.exit(1)
     except KeyboardInterrupt:
         sys.exit("Interrupted. Finished steps are kept for the next run.")
 

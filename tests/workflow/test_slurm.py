@@ -37,4 +37,10 @@ def test_a_cancelled_job_resumes_and_the_tables_equal_a_local_runs(project):
         there = project.top / "cluster/small/public/tables" / local.name
         pair = ({"table": local.stem, "csv": file.read_text()} for file in (local, there))
         assert not differences(*pair)
+    print(
+        sum(t.read_text() == (there.parent / t.name).read_text() for t in tables),
+        "of",
+        len(tables),
+        "are identical",
+    )
     assert len(tables) > 25 and (project.top / "cluster/small/book/index.html").exists()

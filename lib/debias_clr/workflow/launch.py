@@ -35,8 +35,10 @@ def run_study(
     from joblib import cpu_count
     from snakemake.cli import args_to_api, parse_args
 
-    arguments = [*targets, "--snakefile", str(project_file("Snakefile")), "--quiet", "all"]
-    arguments += ["--scheduler", "greedy", *(["--profile", str(chosen)] if chosen else [])]
+    arguments = [*targets, "--snakefile", str(project_file("Snakefile"))]
+    arguments += ["--scheduler", "greedy", "--quiet"]
+    # On a cluster only Snakemake can say which job failed, and where its log is.
+    arguments += ["rules", "--profile", str(chosen)] if chosen else ["all"]
     arguments += ["--cores", str(cores or cpu_count())] * bool(cores or not chosen)
     # Our own lock ends with the process, where Snakemake's would outlive a killed run.
     arguments += ["--nolock", "--rerun-incomplete", "--rerun-triggers", "mtime"]
