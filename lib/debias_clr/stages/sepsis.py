@@ -42,7 +42,11 @@ class Alert:
             return pd.DataFrame(
                 [estimate("stays", TooFewError(NO_RACE), group="race", label="sepsis")]
             )
-        labels = ["no_sepsis", "sepsis_diagnosed_later", "sepsis_diagnosed_in_the_window"]
+        labels = [
+            "no_sepsis",
+            "sepsis_diagnosed_later_or_untimed",
+            "sepsis_diagnosed_in_the_window",
+        ]
         label = np.array(labels)[self.sepsis + self.known_early]
         rows = []
         for code, group in enumerate(self.data.pair("race")):

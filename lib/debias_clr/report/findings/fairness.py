@@ -46,6 +46,8 @@ def _clearly(table: pd.DataFrame, metric: str, side: str) -> str:
 
 
 def _changes(table: pd.DataFrame, gap: str, metric: str) -> str:
+    if where(table, metric=f"{metric}_change")["value"].isna().all():
+        return f"There are too few patients to say what any method does to the {gap} gap."
     return (
         f"Methods that clearly narrow the {gap} gap: {_clearly(table, metric, 'below')}. "
         f"That clearly widen it: {_clearly(table, metric, 'above')}."
@@ -71,6 +73,8 @@ def mitigations(table: pd.DataFrame) -> dict[str, str]:
         f"With no mitigation, the long-stay model's equalized-odds gap is {gaps(ODDS)}, where "
         f"shuffled groups give {chance}. It {_exceeding(plain, ODDS)}."
     )
+    if where(plain, metric=ODDS)["value"].isna().all():
+        before = "There are too few patients to estimate the long-stay model's equalized-odds gap."
     crossed = where(table[table["attribute"].str.contains(" ")], embedding="raw")
     tried = len(where(own, metric=f"{ODDS}_change").dropna(subset="value"))
     return {
@@ -132,11 +136,11 @@ def alert(counts: pd.DataFrame, table: pd.DataFrame) -> dict[str, str]:
     def cases(group: str) -> str:
         early, late = (
             counted(row(counts, group=group, label=f"sepsis_diagnosed_{when}"))
-            for when in ("in_the_window", "later")
+            for when in ("in_the_window", "later_or_untimed")
         )
         return (
             f"{early} stays of {name(group)} patients with sepsis diagnosed in the window, and "
-            f"{late} later"
+            f"{late} with it diagnosed later or at no known time"
         )
 
     def outcome(key: str) -> str:

@@ -26,7 +26,11 @@ def by_attribute(table: pd.DataFrame, **keys: object) -> dict[str, pd.Series]:
 
 
 def spelled(rows: dict[str, pd.Series], digits: int = 2) -> str:
-    return listed(f"{estimated(line, digits)} for {key}" for key, line in rows.items())
+    absent = [key for key, line in rows.items() if pd.isna(line["value"])]
+    if len(absent) == len(rows):
+        return "not available"
+    text = listed(f"{estimated(rows[key], digits)} for {key}" for key in rows if key not in absent)
+    return text + f" (not available for {listed(absent, 'or')})" * bool(absent)
 
 
 def direction(line: pd.Series, level: float = 0) -> str:
