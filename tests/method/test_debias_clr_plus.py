@@ -83,3 +83,14 @@ def test_a_constant_column_stays_constant(random):
 def test_bad_groups_are_an_input_error(random, groups, cause):
     with pytest.raises(InputError, match=cause):
         fitted(pd.DataFrame(random.normal(size=(60, 3))), groups)
+
+
+def test_rounding_decides_nothing_for_a_group_smaller_than_the_bottleneck(random):
+    X, groups = random.uniform(size=(120, 30)), np.arange(120) < 6
+    model = DebiasCLRPlus(0, permutations=1)
+    expected = model.fit_transform(X, sensitive_features=groups)
+    for _ in range(10):
+        nudged = X + 1e-14 * random.normal(size=X.shape)
+        np.testing.assert_allclose(
+            model.fit_transform(nudged, sensitive_features=groups), expected, atol=1e-8
+        )

@@ -8,6 +8,8 @@ import numpy as np
 MIN_EVIDENCE = 2.7  # Twice the log likelihood ratio against no gap: about p = 0.05.
 MIN_SPREAD_GAP = 0.25  # In units of the pooled variance. Smaller gaps are not worth a dimension.
 MAX_SPREAD_SHARE = 0.25
+# A group with fewer rows than components has no spread in most directions, and nor has any shuffle.
+TIE = 1e-6
 
 
 def mean_direction(white: np.ndarray, contrast: np.ndarray, variances: np.ndarray) -> np.ndarray:
@@ -53,4 +55,4 @@ def spread_directions(
         values / max(null.max(), MIN_SPREAD_GAP), values / min(null.min(), -MIN_SPREAD_GAP)
     )
     strongest = np.argsort(-excess)[: max(2, int(MAX_SPREAD_SHARE * width))]
-    return vectors[:, strongest[excess[strongest] > 1]]
+    return vectors[:, strongest[excess[strongest] > 1 + TIE]]
