@@ -15,17 +15,19 @@ TITLES = {
     "long_stay_auc": "Long-stay AUC",
     "input_distance": "Input distance",
 }
+# Too many for one page's width, so each table has two parts.
+EMBEDDING = ["leakage_auc", "sc_weat_diagnosis", "sc_weat_procedure", "input_distance"]
+PREDICTIONS = [metric for metric in TITLES if metric not in EMBEDDING]
 
 
-def _columns() -> dict[str, Column]:
+def _columns(metrics: list[str]) -> dict[str, Column]:
     return {
-        title + " in this study" * (metric == "leakage_auc"): Column({"metric": metric})
-        for metric, title in TITLES.items()
+        TITLES[m] + " in this study" * (m == metrics[0]): Column({"metric": m}) for m in metrics
     }
 
 
-def references(table: pd.DataFrame) -> pd.DataFrame:
-    return wide(table, ["attribute", "embedding"], _columns())
+def references(table: pd.DataFrame, metrics: list[str]) -> pd.DataFrame:
+    return wide(table, ["attribute", "embedding"], _columns(metrics))
 
 
 def with_stays(table: pd.DataFrame) -> pd.DataFrame:
@@ -34,12 +36,13 @@ def with_stays(table: pd.DataFrame) -> pd.DataFrame:
     return table.assign(stays=labels.mask(table["by"] == "reference", "reference"))
 
 
-def audit(table: pd.DataFrame, design: str) -> pd.DataFrame:
-    table = with_stays(where(table, design=design))
-    view = wide(table, ["attribute", "stays"], _columns())
-    drift = [
-        ", ".join(TITLES[metric] for metric in where(own, drift="yes")["metric"])
-        for _, own in table.groupby(["attribute", "stays"], sort=False)
+def audit(table: pd.DataFrame, metrics: list[str]) -> pd.DataFrame:
+    table, index = with_stays(where(table, metric=metrics)), ["design", "attribute", "stays"]
+    view = wide(table, index, _columns(metrics))
+    view["Drift"] = [
+        ", ".join(TITLES[metric] for metric in where(own, drift="yes")["metric"]) or "None flagged"
+        if (own["by"] != "reference").all()
+        else ""
+        for _, own in table.groupby(index, sort=False)
     ]
-    view.insert(2, "Drift", drift)
     return view

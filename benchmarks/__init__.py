@@ -1,0 +1,1 @@
+"""Speed and memory. `make bench` runs them, and `docs/speed.md` has the figures."""
