@@ -102,9 +102,9 @@ def fairness(rows: int, folder: Path) -> tuple[str, Sides]:
     from debias_clr import fairness_report
 
     y, predicted, groups = np.random.default_rng(1).integers([[2], [2], [4]], size=(3, rows))
-    return "1,000 draws", {
-        "stock": partial(stock.fairness, y, predicted, groups, 1000),
-        "ours": lambda: fairness_report(y, predicted, sensitive_features=groups).gaps,
+    return "100 draws", {
+        "stock": partial(stock.fairness, y, predicted, groups, 100),
+        "ours": lambda: fairness_report(y, predicted, sensitive_features=groups, draws=100).gaps,
     }
 
 
