@@ -5,8 +5,6 @@ import time
 
 import pytest
 
-from debias_clr.workflow.tolerance import differences
-
 pytestmark = pytest.mark.skipif("SLURM_CONF" not in os.environ, reason="run `make test-slurm`")
 RUN = "DEBIAS_CLR_RESULTS=cluster debias-clr run studies/small.yaml --profile slurm --cores 1"
 
@@ -35,12 +33,5 @@ def test_a_cancelled_job_resumes_and_the_tables_equal_a_local_runs(project):
     tables = sorted(project.results.glob("public/tables/*.csv"))
     for local in tables:
         there = project.top / "cluster/small/public/tables" / local.name
-        pair = ({"table": local.stem, "csv": file.read_text()} for file in (local, there))
-        assert not differences(*pair)
-    print(
-        sum(t.read_text() == (there.parent / t.name).read_text() for t in tables),
-        "of",
-        len(tables),
-        "are identical",
-    )
+        assert there.read_text() == local.read_text(), local.name
     assert len(tables) > 25 and (project.top / "cluster/small/book/index.html").exists()

@@ -37,5 +37,6 @@ def readme_findings(numbers: dict[str, dict[str, str]]) -> str:
     """Every finding whose key has `brief` in it."""
     briefs = [text for part in numbers.values() for key, text in part.items() if "brief" in key]
     return "".join(
-        textwrap.fill(f"- {text}", 100, subsequent_indent="  ") + "\n" for text in briefs
+        textwrap.fill(f"- {text}", 100, subsequent_indent="  ", break_on_hyphens=False) + "\n"
+        for text in briefs
     )

@@ -38,7 +38,7 @@ class AdversarialLearning(Mitigation):
         from fairlearn.adversarial import AdversarialFairnessClassifier
 
         def logistic(start: np.ndarray, bias: bool) -> torch.nn.Module:
-            layer = torch.nn.Linear(*start.shape[::-1], bias=bias)
+            layer = torch.nn.Linear(start.shape[1], len(start), bias)
             layer.weight.data[:] = torch.tensor(start)
             if bias:
                 torch.nn.init.zeros_(layer.bias)
