@@ -1,6 +1,7 @@
 # debias-clr run STUDY --profile slurm
 #
-# Sized for about 20,000 stays. To change it, copy this folder and pass the copy's path.
+# A starting point: a large cohort may need more memory.
+# To change it, copy this folder and pass the copy's path.
 executor: slurm
 jobs: 50
 config:

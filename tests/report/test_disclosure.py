@@ -47,9 +47,18 @@ def test_a_rate_is_hidden_if_few_patients_lie_on_either_side_of_it(tmp_path):
     flags[50:100] = np.arange(50) >= 3  # Three cases of the first group are missed.
     stays = np.arange(200)
     rows = prediction_rows(
-        run_in(tmp_path), stays, y, Groups(codes, ["a", "b"]), stays, {("m",): flags}, ("model",)
+        run_in(tmp_path),
+        stays,
+        y,
+        Groups(codes, ["a", "b"]),
+        stays,
+        {("m",): flags, ("even",): stays % 2},
+        ("model",),
     )
-    values = shown(rows).set_index(["group", "metric"])["value"]
+    even = shown(rows).query("model == 'even'").set_index("metric")["value"]
+    assert even["equalized_odds_difference"] == 0  # Less its change, it would give the hidden gap.
+    assert np.isnan(even["equalized_odds_difference_change"])
+    values = shown(rows).query("model == 'm'").set_index(["group", "metric"])["value"]
     assert values["b", "true_positive_rate"] == values["a", "false_positive_rate"] == 0.5
     assert np.isnan(values["a", "true_positive_rate"])
     assert values["all"].filter(regex="opportunity|odds|impact").isna().all()

@@ -5,8 +5,8 @@ import pandas as pd
 from debias_clr.lookup import distinct, where
 from debias_clr.report.labels import name
 from debias_clr.report.layout import Column, wide
+from debias_clr.stages.gap_rows import ALL, MODEL
 
-MODEL, ALL = "pca_lr", "all"
 ODDS, PARITY = "equalized_odds_difference", "demographic_parity_difference"
 
 

@@ -13,13 +13,12 @@ from debias_clr.features.summaries import vital_summaries
 from debias_clr.stages import cohort as cohort_stage
 from debias_clr.stages import length_of_stay
 from debias_clr.stages.dataset import Dataset
-from debias_clr.stages.gap_rows import groups_of, prediction_rows
+from debias_clr.stages.gap_rows import MODEL, groups_of, prediction_rows
 from debias_clr.stages.mitigated import by_mitigation, stacked, with_needs
 from debias_clr.stages.prediction import predictions
 from debias_clr.stages.risk_models import Chain, chains, held_out, long_stay, setup_of
 from debias_clr.stages.run import Run
 
-MODEL = "pca_lr"
 KEYS = ("embedding", "mitigation")
 
 

@@ -12,10 +12,11 @@ from debias_clr.fairness.inputs import Groups
 from debias_clr.fairness.means import EVERYONE, GAP
 from debias_clr.fairness.resampling import beside_chance, resample
 from debias_clr.stages.dataset import Dataset
-from debias_clr.stages.rows import basis, estimate
+from debias_clr.stages.rows import at_most, basis, estimate
 from debias_clr.stages.run import Run
 
 ALL = "all"
+MODEL = "pca_lr"  # The long-stay model on which mitigations are compared.
 BY_GROUP = {"selection_rate": (0, 1), "true_positive_rate": (1,), "false_positive_rate": (0,)}
 PAIRED = ("balanced_accuracy", "demographic_parity_difference", "equalized_odds_difference")
 
@@ -77,7 +78,6 @@ def prediction_rows(
         pooled, known = rates_of(drawn.sum(axis=1)), groups.codes >= 0
         found = {PAIRED[0]: (pooled["true_positive_rate"] + 1 - pooled["false_positive_rate"]) / 2}
         found |= gaps_of(drawn)
-        reference = found if place == 0 else reference
         chance = gaps_of(shuffled)
         for metric, values in found.items():
             classes = tuple({c for rate in NEEDS.get(metric, BY_GROUP) for c in BY_GROUP[rate]})
@@ -90,8 +90,11 @@ def prediction_rows(
             else:  # One number from two pooled rates, which gives away no count.
                 about |= {"patients": fewest_patients(patients[known], y[known])}
                 rows.append(estimate(metric, values, **about))
-            if place and reference and metric in PAIRED:
-                rows.append(estimate(f"{metric}_change", values - reference[metric], **about))
+            if place == 0:
+                reference[metric] = values, about["patients"]
+            elif reference and metric in PAIRED:
+                before, fewest = reference[metric]
+                rows.append(at_most(estimate(f"{metric}_change", values - before, **about), fewest))
         for code, group in enumerate(groups.names):
             for rate, classes in BY_GROUP.items():
                 about = keys | {"group": group} | counts(groups.codes == code, classes)

@@ -14,7 +14,7 @@ from debias_clr.fairness.mitigations.preprocessing import KINDS
 from debias_clr.features.summaries import vital_summaries
 from debias_clr.stages import cohort as cohort_stage
 from debias_clr.stages.dataset import Dataset
-from debias_clr.stages.gap_rows import groups_of, prediction_rows
+from debias_clr.stages.gap_rows import ALL, groups_of, prediction_rows
 from debias_clr.stages.mitigated import by_mitigation, with_needs
 from debias_clr.stages.rows import counts_of, estimate
 from debias_clr.stages.run import Run
@@ -64,7 +64,7 @@ class Alert:
         if not self.has_race or not (known := self.codes >= 0).any():
             reason = TooFewError("too few stays in the window" if self.has_race else NO_RACE)
             rows = [estimate("balanced_accuracy", reason, mitigation=name) for name in MITIGATIONS]
-            return pd.DataFrame(rows).assign(protocol="held_out", group="all")
+            return pd.DataFrame(rows).assign(protocol="held_out", group=ALL)
         fold = fold_numbers(self.data.patients, self.settings.folds, self.settings.seed)
         tests = [known & (fold == each) for each in np.unique(fold[known])]
         given = self.data.X, self.data.X, y, self.codes, self.data.patients
