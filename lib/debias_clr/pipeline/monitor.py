@@ -64,6 +64,8 @@ def measure(
     Z, who, groups = data.X, data.patients, data.groups(attribute)
     y = pd.array(data.stays["long_stay"], "Int64").to_numpy(int, na_value=-1)
     weights, known = patient_weights(who, draws, seed), groups >= 0
+    flags = model.predict(Z)
+    cells = cells_of(y.clip(0), flags)
 
     def enough(rows: np.ndarray, classes: np.ndarray, count: int = 2) -> None:
         if (
@@ -92,8 +94,6 @@ def measure(
     def gap(rate: str, classes: tuple) -> tuple:
         rows = known & (np.isin(y, classes) | (len(classes) == 2))
         enough(rows, groups)
-        flags = model.predict(Z)
-        cells = cells_of(y.clip(0), flags)
         first, second = (rates_of((weights * (rows & (groups == g))) @ cells)[rate] for g in (0, 1))
         return first - second, rows, [groups, flags]
 

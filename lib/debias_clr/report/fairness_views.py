@@ -117,8 +117,7 @@ def alert(table: pd.DataFrame, outcome: str) -> pd.DataFrame:
     columns = {f"Balanced accuracy {whose}": _of("balanced_accuracy")}
     for group in distinct(table[table["group"] != ALL], "group"):
         columns[f"{name(group)}: cases found"] = _of("true_positive_rate", group=group)
-    columns |= _gap("Odds gap", ODDS) | {"Parity gap": _of(PARITY)}
-    columns["Parity gap, shuffled"] = _of(f"{PARITY}_shuffled")
+    columns |= _gap("Odds gap", ODDS) | _gap("Parity gap", PARITY)
     return wide(table, ["method"], columns)
 
 

@@ -39,14 +39,13 @@ def table(run: Run, data: Dataset) -> pd.DataFrame:
                 if isinstance(moves, TooFewError):
                     rows += [estimate(metric, moves, **keys) for metric in METRICS]
                     continue
-                stay = np.nonzero(members & ~np.isnan(moves))
+                scored, counted = ~np.isnan(moves), weights * members
+                stay = np.nonzero(members & scored)
                 keys["patients"] = fewest_patients(data.patients[stay[1]], moves[stay])
                 for metric, of in METRICS.items():
                     each = [
-                        weighted_mean(
-                            of(own[~np.isnan(own)]), (weights * members)[:, ~np.isnan(own)]
-                        )
-                        for own in moves
+                        weighted_mean(of(own[held]), counted[:, held])
+                        for own, held in zip(moves, scored, strict=True)
                     ]
                     rows.append(estimate(metric, np.mean(each, axis=0), **keys))
     return pd.DataFrame(rows)
