@@ -116,7 +116,10 @@ class DebiasCLR(Debiaser):
     def transform(self, X: ArrayLike) -> np.ndarray:
         """The debiased embedding of each row. It needs no attribute."""
         rows = matrix(self, X, fitting=False)
-        return encode(rows, [self.w1_, self.b1_, self.w2_, self.b2_])
+        embedded = encode(rows, [self.w1_, self.b1_, self.w2_, self.b2_])
+        if not np.isfinite(embedded).all():
+            raise InputError("X: a value is too large to compute with. Rescale the features")
+        return embedded
 
     def _train(self, X: np.ndarray, groups: np.ndarray) -> None:
         # Separate streams, so that cutout changes neither the first weights nor the batches.

@@ -8,9 +8,15 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from scipy.sparse import issparse
 from sklearn.base import BaseEstimator
-from sklearn.utils.validation import _num_samples, check_is_fitted, validate_data
+from sklearn.utils.validation import _num_samples, check_array, check_is_fitted, validate_data
 
 from debias_clr.errors import InputError, TooFewError
+
+LARGEST = 1e150  # The squares of larger values overflow when they are added up.
+
+
+class _WrongTypeError(InputError, TypeError):
+    """Also a `TypeError`, which scikit-learn expects of its estimators."""
 
 
 @contextmanager
@@ -20,6 +26,31 @@ def checking(name: str) -> Iterator[None]:
         yield
     except ValueError as error:
         raise InputError(f"{name}: {error}") from None
+    except TypeError as error:
+        raise _WrongTypeError(
+            f"{name}: a value is of a type that cannot be used: {error}"
+        ) from None
+
+
+def refuse_dates(X: ArrayLike) -> None:
+    """NumPy would turn a table that holds only dates into counts of nanoseconds."""
+    types = X.dtypes if isinstance(X, pd.DataFrame) else [getattr(X, "dtype", None)]
+    if any(getattr(each, "kind", None) in ("m", "M") for each in types):
+        raise ValueError("a column holds dates or durations. Turn it into numbers, or drop it")
+
+
+def refuse_huge(rows: np.ndarray) -> None:
+    if max(float(rows.max()), -float(rows.min())) > LARGEST:
+        raise ValueError(f"a value is beyond ±{LARGEST:g}, too large to compute with")
+
+
+def numbers(values: ArrayLike, name: str) -> np.ndarray:
+    """A matrix of finite floats."""
+    with checking(name):
+        refuse_dates(values)
+        rows = check_array(values, dtype=np.float64)
+        refuse_huge(rows)
+    return rows
 
 
 def matrix(estimator: BaseEstimator, X: ArrayLike, fitting: bool) -> np.ndarray:
@@ -28,6 +59,7 @@ def matrix(estimator: BaseEstimator, X: ArrayLike, fitting: bool) -> np.ndarray:
         check_is_fitted(estimator)
     with checking(type(estimator).__name__):
         estimator._validate_params()
+        refuse_dates(X)
         rows = validate_data(
             estimator,
             X,
@@ -36,6 +68,7 @@ def matrix(estimator: BaseEstimator, X: ArrayLike, fitting: bool) -> np.ndarray:
             dtype=(np.float64, np.float32),
             ensure_min_features=2 if fitting else 1,
         )
+        refuse_huge(rows)
     return rows.toarray() if issparse(rows) else rows
 
 
@@ -48,7 +81,8 @@ def labels_of(X: ArrayLike, labels: ArrayLike, name: str) -> tuple[np.ndarray, l
     rows = _num_samples(X)
     if values.shape not in ((rows,), (rows, 1)):
         raise InputError(f"{name}: expected one label for each of {rows} rows, got {values.shape}")
-    codes, distinct = pd.factorize(values.ravel(), sort=True)
+    with checking(name):
+        codes, distinct = pd.factorize(values.ravel(), sort=True)
     return codes, list(distinct)
 
 

@@ -3,9 +3,8 @@
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.preprocessing import normalize
-from sklearn.utils import check_array
 
-from debias_clr.debiasers.inputs import checking, labels_of, two_groups
+from debias_clr.debiasers.inputs import labels_of, numbers, two_groups
 from debias_clr.errors import TooFewError
 
 
@@ -18,8 +17,7 @@ def sc_weat(
     second, and x over both. A row with no group is left out; one with no phenotype is in no
     centroid.
     """
-    with checking("embeddings"):
-        X = check_array(embeddings, dtype=np.float64)
+    X = numbers(embeddings, "embeddings")
     groups, _ = two_groups(embeddings, sensitive_features)
     topics, _ = labels_of(embeddings, phenotypes, "phenotypes")
     known = groups >= 0

@@ -11,8 +11,9 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from debias_clr.debiasers.algorithm1_counterfactuals import Counterfactuals
+from debias_clr.debiasers.inputs import numbers
 from debias_clr.errors import InputError
-from debias_clr.fairness.inputs import Groups, aligned, numbers
+from debias_clr.fairness.inputs import Groups, aligned
 from debias_clr.fairness.means import group_means
 
 

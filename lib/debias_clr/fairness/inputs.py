@@ -53,11 +53,6 @@ def binary(pos_label: object = None, **inputs: ArrayLike) -> list[np.ndarray]:
     ]
 
 
-def numbers(values: ArrayLike, name: str) -> np.ndarray:
-    with checking(name):
-        return check_array(values, dtype=np.float64)
-
-
 def probabilities(values: ArrayLike, name: str) -> np.ndarray:
     with checking(name):
         risks = check_array(values, dtype=np.float64, ensure_2d=False)

@@ -5,12 +5,13 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator
 
+from debias_clr.debiasers.inputs import numbers
 from debias_clr.evaluation.bootstrap import patient_weights, summarise
 from debias_clr.evaluation.cells import fewest_patients
 from debias_clr.evaluation.metrics import auc
 from debias_clr.evaluation.permutation import fold_numbers
 from debias_clr.evaluation.probes import probe_scores
-from debias_clr.fairness.inputs import Groups, aligned, binary, numbers, patient_codes
+from debias_clr.fairness.inputs import Groups, aligned, binary, patient_codes
 from debias_clr.fairness.means import group_means
 from debias_clr.fairness.mitigations.baselines import Aware, Unaware
 
