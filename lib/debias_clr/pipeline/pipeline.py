@@ -21,7 +21,7 @@ from debias_clr.features.layout import as_frame, side_by_side, texts_of
 from debias_clr.features.phenotypes import Phenotyper
 from debias_clr.features.series import resample
 from debias_clr.features.text import embed_texts
-from debias_clr.folders import Folders, results_root
+from debias_clr.folders import find_folders, results_root
 from debias_clr.pipeline import monitor, stored
 from debias_clr.pipeline.slices import by_slice
 from debias_clr.report.release import released
@@ -48,9 +48,14 @@ CLASSES: Mapping[str, Any] = {
 def load_pipeline(path: str | Path) -> "Pipeline":
     """From its folder, or from the study file whose run saved it."""
     path = Path(path)
-    if path.is_file():
-        path = Folders(results_root(Path.cwd()) / load_study(path).folder).pipeline
-    return Pipeline(path.resolve())
+    if not path.is_file():
+        return Pipeline(path.resolve())
+    study = load_study(path)
+    folder = find_folders(results_root(Path.cwd()), study, path).pipeline
+    pipeline = Pipeline(folder.resolve())
+    if pipeline.study.name != study.name:
+        raise InputError(f"{folder} holds the pipeline of another study. Run {path} first")
+    return pipeline
 
 
 class Pipeline:
