@@ -78,3 +78,20 @@ def test_a_gap_splits_into_its_planted_parts(random):
     assert parts["low"]["direct"] < 0.2 < parts["high"]["direct"]
     with pytest.raises(InputError, match="determine the group"):
         decompose_gap(IS_A[:, None], X[:, 0], **GIVEN)
+
+
+@pytest.mark.parametrize(("few", "stays_each"), [(3, 1), (10, 1), (3, 10)])
+def test_a_group_of_a_few_patients_gets_no_interval(random, few, stays_each):
+    rows = np.arange(400)
+    small = rows < few * stays_each
+    table = calibration_by_group(
+        small | (random.random(400) < 0.3),
+        random.uniform(0.2, 0.4, 400),
+        sensitive_features=np.where(small, "few", "many"),
+        patients=np.where(small, rows // stays_each, rows),
+        draws=100,
+    ).loc["excess_risk"]
+    unsure, sure = table.loc[["few", "(gap)"]], table.loc[["many", "(all)"]]
+    assert unsure[["low", "high"]].isna().all(axis=None) and unsure["status"].notna().all()
+    assert sure[["low", "high"]].notna().all(axis=None)
+    assert table["patients"]["(all)"] == few + (~small).sum()

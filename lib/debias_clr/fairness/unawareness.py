@@ -1,11 +1,14 @@
 """Unawareness: what giving a model the attribute changes, and whether it could tell anyway."""
 
+from contextlib import suppress
+
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
-from sklearn.base import BaseEstimator
+from sklearn.base import BaseEstimator, clone
 
 from debias_clr.debiasers.inputs import numbers
+from debias_clr.errors import InputError
 from debias_clr.evaluation.bootstrap import patient_weights, summarise
 from debias_clr.evaluation.cells import fewest_patients
 from debias_clr.evaluation.metrics import auc
@@ -14,6 +17,7 @@ from debias_clr.evaluation.probes import probe_scores
 from debias_clr.fairness.inputs import Groups, aligned, binary, patient_codes
 from debias_clr.fairness.means import group_means
 from debias_clr.fairness.mitigations.baselines import Aware, Unaware
+from debias_clr.fairness.mitigations.rows import Rows, as_given, dense_numbers, split_steps, take
 
 
 def unawareness(
@@ -32,27 +36,30 @@ def unawareness(
 
     From without to with: `risk_change`, `brier_change` and `changed_share`, that of predictions.
     `flip_attribute` is how often the aware model's prediction flips when only the attribute does.
-    `proxy_auc` is how well a linear probe of `X` tells each group from the rest.
+    `proxy_auc` is how well a linear probe of `X` tells each group from the rest. Where `X`
+    is not all numbers, it probes what the steps of a Pipeline in `estimator` make of it.
     """
     aligned(X=X, y=y, sensitive_features=sensitive_features, patients=patients)
-    groups, (labels,), rows = Groups.of(sensitive_features), binary(y=y), numbers(X, "X")
+    groups, (labels,) = Groups.of(sensitive_features), binary(y=y)
+    rows = numbers(X, "X") if estimator is None else as_given(X)
     known, count = groups.codes >= 0, len(groups.names)
-    who = patient_codes(patients, len(rows))[known]
-    rows, labels, codes = rows[known], labels[known], groups.codes[known]
+    who = patient_codes(patients, len(labels))[known]
+    rows, labels, codes = take(rows, known), labels[known], groups.codes[known]
     fold = fold_numbers(who, folds, random_state or 0)
     masks = [(fold != each, fold == each) for each in np.unique(fold)]
 
-    without, given = np.empty(len(rows)), np.empty((count, len(rows)))
+    without, given = np.empty(len(labels)), np.empty((count, len(labels)))
     for train, test in masks:
         unaware, aware = (
-            kind(estimator).fit(rows[train], labels[train], sensitive_features=codes[train])
+            kind(estimator).fit(take(rows, train), labels[train], sensitive_features=codes[train])
             for kind in (Unaware, Aware)
         )
-        without[test] = unaware.predict_proba(rows[test])[:, 1]
+        unseen = take(rows, test)
+        without[test] = unaware.predict_proba(unseen)[:, 1]
         for code in range(count):
             everyone = np.full(test.sum(), code)
-            given[code, test] = aware.predict_proba(rows[test], sensitive_features=everyone)[:, 1]
-    own = given[codes, np.arange(len(rows))]
+            given[code, test] = aware.predict_proba(unseen, sensitive_features=everyone)[:, 1]
+    own = given[codes, np.arange(len(labels))]
     measures = {
         "risk_change": own - without,
         "brier_change": (labels - own) ** 2 - (labels - without) ** 2,
@@ -65,13 +72,28 @@ def unawareness(
         np.eye(count, dtype=int)[codes],
         patient_weights(who, draws, random_state or 0),
     )
-    scores = probe_scores(rows, members, masks, ("linear",))[0]
+    if (features := _features(rows, labels, estimator)) is None:
+        lines: list[dict] = [{"status": "X is not all numbers, and no step makes it so"}] * count
+    else:
+        scores = probe_scores(features, members, masks, ("linear",))[0]
+        lines = [summarise(auc(*pair, weights)) for pair in zip(members.T, scores, strict=True)]
     proxies = pd.DataFrame(
-        [summarise(auc(*pair, weights)) for pair in zip(members.T, scores, strict=True)],
+        lines,
         pd.MultiIndex.from_tuples(
             [("proxy_auc", n) for n in groups.names], names=table.index.names
         ),
     )
     return pd.concat(
-        [table, proxies.assign(chance=0.5, n=len(rows), patients=fewest_patients(who, codes))]
+        [table, proxies.assign(chance=0.5, n=len(labels), patients=fewest_patients(who, codes))]
     )
+
+
+def _features(X: Rows, y: np.ndarray, estimator: BaseEstimator | None) -> np.ndarray | None:
+    """`X` as numbers, if it is or can be made so. The steps that make it so never see the group."""
+    with suppress(InputError):
+        return dense_numbers(X)
+    preparation, _ = split_steps(clone(estimator))
+    if preparation is not None:
+        with suppress(InputError):
+            return dense_numbers(preparation.fit_transform(X, y))
+    return None

@@ -8,11 +8,12 @@ from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, ClassifierMixin, clone
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import accuracy_score
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.validation import _num_samples, check_is_fitted, validate_data
 
-from debias_clr.debiasers.inputs import checking, labels_of
+from debias_clr.debiasers.inputs import checking, labels_of, numbers
 from debias_clr.errors import InputError, TooFewError
 from debias_clr.fairness.inputs import Groups, aligned, patient_codes
+from debias_clr.fairness.mitigations.rows import Rows, as_given, is_plain, split_steps, take
 
 
 class Mitigation(ClassifierMixin, BaseEstimator):
@@ -26,7 +27,7 @@ class Mitigation(ClassifierMixin, BaseEstimator):
     stage: ClassVar[str] = "in"
     threshold: float
     # Asked for by default, where a pipeline or a search routes metadata.
-    __metadata_request__fit: ClassVar = {"sensitive_features": True}
+    __metadata_request__fit: ClassVar = {"sensitive_features": True, "patients": True}
     __metadata_request__predict: ClassVar = {"sensitive_features": True}
     __metadata_request__predict_proba: ClassVar = {"sensitive_features": True}
     __metadata_request__score: ClassVar = {"sensitive_features": True}
@@ -43,8 +44,7 @@ class Mitigation(ClassifierMixin, BaseEstimator):
         aligned(X=X, y=y, sensitive_features=sensitive_features, patients=patients)
         if not 0 < self.threshold < 1:
             raise InputError("threshold: expected a risk between 0 and 1")
-        with checking("X"):
-            rows = validate_data(self, X, dtype=np.float64)
+        rows = self._rows(X, fitting=True)
         (labels, classes), groups = labels_of(y, y, "y"), Groups.of(sensitive_features)
         if len(classes) > 2 or (labels < 0).any():
             raise InputError("y: expected two classes, and no missing value")
@@ -52,8 +52,8 @@ class Mitigation(ClassifierMixin, BaseEstimator):
         if len(set(labels[known])) < 2:
             raise TooFewError("too few stays: y holds one class")
         self.classes_, self.groups_ = np.array(classes), groups.names
-        who = patient_codes(patients, len(rows))
-        self._fit(rows[known], labels[known], groups.codes[known], who[known])
+        who = patient_codes(patients, len(labels))
+        self._fit(take(rows, known), labels[known], groups.codes[known], who[known])
         return self
 
     def predict_proba(
@@ -67,9 +67,22 @@ class Mitigation(ClassifierMixin, BaseEstimator):
         return self.classes_[flags.astype(int)]
 
     def score(
-        self, X: ArrayLike, y: ArrayLike, *, sensitive_features: ArrayLike | None = None
+        self,
+        X: ArrayLike,
+        y: ArrayLike,
+        sample_weight: ArrayLike
+        | None = None,  # A Pipeline always routes it here, if only as None.
+        *,
+        sensitive_features: ArrayLike | None = None,
     ) -> float:
-        return accuracy_score(y, self.predict(X, sensitive_features=sensitive_features))
+        predicted = self.predict(X, sensitive_features=sensitive_features)
+        return accuracy_score(y, predicted, sample_weight=sample_weight)
+
+    def _rows(self, X: ArrayLike, fitting: bool) -> Rows:
+        rows = numbers(X, "X")
+        with checking("X"):
+            validate_data(self, X, reset=fitting, skip_check_array=True)
+        return rows
 
     def _fit(self, X: np.ndarray, y: np.ndarray, groups: np.ndarray, patients: np.ndarray) -> None:
         raise NotImplementedError
@@ -80,12 +93,12 @@ class Mitigation(ClassifierMixin, BaseEstimator):
     def _flags(self, X: np.ndarray, groups: np.ndarray) -> np.ndarray:
         return self._risks(X, groups) > self.threshold
 
-    def _checked(self, X: ArrayLike, given: ArrayLike | None) -> tuple[np.ndarray, np.ndarray]:
+    def _checked(self, X: ArrayLike, given: ArrayLike | None) -> tuple[Rows, np.ndarray]:
         check_is_fitted(self)
-        with checking("X"):
-            rows = validate_data(self, X, dtype=np.float64, reset=False)
+        aligned(X=X)
+        rows = self._rows(X, fitting=False)
         if not self.needs_attribute:
-            return rows, np.full(len(rows), -1)
+            return rows, np.full(_num_samples(rows), -1)
         if given is None:
             raise InputError(f"{type(self).__name__} needs sensitive_features to predict")
         aligned(X=X, sensitive_features=given)
@@ -102,7 +115,10 @@ class Mitigation(ClassifierMixin, BaseEstimator):
 
 
 class Wrapper(Mitigation):
-    """Works around any classifier with `predict_proba`; by default, logistic regression."""
+    """Works around any classifier with `predict_proba`; by default, logistic regression.
+
+    `X` reaches the user's `estimator` as it was given, which alone decides what it can take.
+    """
 
     def __init__(
         self,
@@ -119,11 +135,65 @@ class Wrapper(Mitigation):
         default = LogisticRegression(solver="newton-cholesky")
         return clone(default if self.estimator is None else self.estimator)
 
-    def _fit(self, X: np.ndarray, y: np.ndarray, groups: np.ndarray, patients: np.ndarray) -> None:
-        self.estimator_ = self._fresh().fit(X, y)
+    def _rows(self, X: ArrayLike, fitting: bool) -> Rows:
+        if self.estimator is None:
+            return super()._rows(X, fitting)
+        if fitting:
+            with checking("X"):
+                validate_data(self, X, skip_check_array=True)  # Only notes the columns.
+        return as_given(X)
 
-    def _risks(self, X: np.ndarray, groups: np.ndarray) -> np.ndarray:
-        return self.estimator_.predict_proba(X)[:, 1]
+    def _fit(self, X: Rows, y: np.ndarray, groups: np.ndarray, patients: np.ndarray) -> None:
+        self.estimator_ = fitted(self._fresh(), X, y)
+
+    def _risks(self, X: Rows, groups: np.ndarray) -> np.ndarray:
+        return risks_by(self.estimator_, X)
+
+
+class Rewriter(Wrapper):
+    """Changes the features by group before the classifier sees them.
+
+    A plain array of numbers is changed at once. Anything else first passes, as it was given,
+    through the steps of a Pipeline: they are kept as `preparation_`, and its last as `estimator_`.
+    """
+
+    def _fit(self, X: Rows, y: np.ndarray, groups: np.ndarray, patients: np.ndarray) -> None:
+        self.preparation_, model = None, self._fresh()
+        if not is_plain(X) or drops_columns(model):
+            self.preparation_, model = split_steps(model)
+        if self.preparation_ is not None:
+            with checking("estimator"):
+                X = self.preparation_.fit_transform(X, y)
+        self._learn(X, groups, model)
+        self.estimator_ = fitted(model, self._rewritten(X, groups), y)
+
+    def _risks(self, X: Rows, groups: np.ndarray) -> np.ndarray:
+        if self.preparation_ is not None:
+            with checking("estimator"):
+                X = self.preparation_.transform(X)
+        return risks_by(self.estimator_, self._rewritten(X, groups))
+
+    def _learn(self, X: Rows, groups: np.ndarray, model: BaseEstimator) -> None:
+        raise NotImplementedError
+
+    def _rewritten(self, X: Rows, groups: np.ndarray) -> Rows:
+        raise NotImplementedError
+
+
+def fitted(model: BaseEstimator, X: Rows, y: np.ndarray, **more: np.ndarray) -> BaseEstimator:
+    with checking("estimator"):
+        return model.fit(X, y, **more)
+
+
+def risks_by(model: BaseEstimator, X: Rows) -> np.ndarray:
+    with checking("estimator"):
+        return model.predict_proba(X)[:, 1]
+
+
+def drops_columns(model: BaseEstimator) -> bool:
+    """Whether it holds a `ColumnTransformer` that leaves out whatever it was not told of."""
+    settings = model.get_params()
+    return any(settings[key] == "drop" for key in settings if key.endswith("__remainder"))
 
 
 def cell_sizes(y: np.ndarray, groups: np.ndarray, at_least: int = 1) -> np.ndarray:

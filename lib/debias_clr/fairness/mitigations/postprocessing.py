@@ -9,7 +9,8 @@ from sklearn.base import BaseEstimator
 
 from debias_clr.errors import InputError, TooFewError
 from debias_clr.evaluation.permutation import fold_numbers
-from debias_clr.fairness.mitigations.base import Wrapper, cell_sizes
+from debias_clr.fairness.mitigations.base import Wrapper, cell_sizes, fitted, risks_by
+from debias_clr.fairness.mitigations.rows import Rows, fingerprints, take
 
 FOLDS = 5
 
@@ -17,14 +18,15 @@ FOLDS = 5
 class _Adjusted(Wrapper):
     stage, needs_attribute = "after", True
 
-    def _fit(self, X: np.ndarray, y: np.ndarray, groups: np.ndarray, patients: np.ndarray) -> None:
+    def _fit(self, X: Rows, y: np.ndarray, groups: np.ndarray, patients: np.ndarray) -> None:
         """A model is too sure of its training rows, so the adjustment sees cross-fitted risks."""
         cell_sizes(y, groups)
         fold, risks = fold_numbers(patients, FOLDS, self.random_state or 0), np.empty(len(y))
         for test in (fold == each for each in np.unique(fold)):
             if len(set(y[~test])) < 2:
                 raise TooFewError("too few stays: a fold lacks a class")
-            risks[test] = self._fresh().fit(X[~test], y[~test]).predict_proba(X[test])[:, 1]
+            model = fitted(self._fresh(), take(X, ~test), y[~test])
+            risks[test] = risks_by(model, take(X, test))
         self._adjust(risks.round(9), y, groups)
         super()._fit(X, y, groups, patients)
 
@@ -59,17 +61,16 @@ class EqualizedOdds(_Adjusted):
             predict_method="predict",
         ).fit(risks[:, None], y, sensitive_features=groups)
 
-    def _risks(self, X: np.ndarray, groups: np.ndarray) -> np.ndarray:
+    def _risks(self, X: Rows, groups: np.ndarray) -> np.ndarray:
         risks = super()._risks(X, groups)[:, None]
         return self.optimizer_._pmf_predict(risks, sensitive_features=groups)[:, 1]
 
-    def _flags(self, X: np.ndarray, groups: np.ndarray) -> np.ndarray:
+    def _flags(self, X: Rows, groups: np.ndarray) -> np.ndarray:
         # The coin follows from the row, or rows that are scored one by one would all get one coin.
-        cells = pd.DataFrame(np.arcsinh(X).round(2) + 0.0)
-        rows = pd.util.hash_pandas_object(cells, index=False).to_numpy()
+        risks, rows = self._risks(X, groups), fingerprints(X)
         repeat = pd.Series(rows).groupby(rows).cumcount().to_numpy(np.uint64)
         salt = np.random.default_rng(self.random_state).integers(2**63, dtype=np.uint64)
-        return pd.util.hash_array(rows + repeat + salt) / 2.0**64 < self._risks(X, groups)
+        return pd.util.hash_array(rows + repeat + salt) / 2.0**64 < risks
 
 
 class RiskAdjustment(_Adjusted):
@@ -85,7 +86,7 @@ class RiskAdjustment(_Adjusted):
         gain = np.maximum(0, logit(self.threshold) - logit(cuts))
         self.offsets_ = np.where(found < found.max(), gain, 0)
 
-    def _risks(self, X: np.ndarray, groups: np.ndarray) -> np.ndarray:
+    def _risks(self, X: Rows, groups: np.ndarray) -> np.ndarray:
         return expit(logit(super()._risks(X, groups)) + self.offsets_[groups])
 
 
@@ -107,14 +108,14 @@ class Reranking(Wrapper):
         """The places of the rows, from the first alert to the last."""
         return self._order(*self._checked(X, sensitive_features))
 
-    def _order(self, X: np.ndarray, groups: np.ndarray) -> np.ndarray:
+    def _order(self, X: Rows, groups: np.ndarray) -> np.ndarray:
         risks = self._risks(X, groups).round(9)
         place = pd.Series(-risks).groupby(groups).rank(method="first").to_numpy()
         return np.lexsort((-risks, (place - 0.5) / np.bincount(groups)[groups]))
 
-    def _flags(self, X: np.ndarray, groups: np.ndarray) -> np.ndarray:
+    def _flags(self, X: Rows, groups: np.ndarray) -> np.ndarray:
         whole = isinstance(self.alerts, int | np.integer)
         if self.alerts < 0 or (not whole and self.alerts > 1):
             raise InputError("alerts: expected a whole number, or a share from 0 to 1")
-        count = int(self.alerts) if whole else round(self.alerts * len(X))
+        count = int(self.alerts) if whole else round(self.alerts * len(groups))
         return np.argsort(self._order(X, groups)) < count

@@ -7,13 +7,15 @@ from imblearn.over_sampling import RandomOverSampler
 from imblearn.under_sampling import RandomUnderSampler
 from numpy.typing import ArrayLike
 from scipy.special import expit, logit
+from sklearn import config_context
 from sklearn.base import BaseEstimator
 from sklearn.pipeline import Pipeline
 from sklearn.utils.validation import has_fit_parameter
 
 from debias_clr.errors import InputError
 from debias_clr.fairness.inputs import Groups, aligned, binary
-from debias_clr.fairness.mitigations.base import Wrapper, cell_sizes
+from debias_clr.fairness.mitigations.base import Wrapper, cell_sizes, fitted
+from debias_clr.fairness.mitigations.rows import Rows, take
 
 KINDS = ("inverse_propensity", "kamiran_calders")
 
@@ -43,7 +45,7 @@ class _Sampling(Wrapper):
     _sampler: ClassVar[type]
     _size: ClassVar[str]
 
-    def _fit(self, X: np.ndarray, y: np.ndarray, groups: np.ndarray, patients: np.ndarray) -> None:
+    def _fit(self, X: Rows, y: np.ndarray, groups: np.ndarray, patients: np.ndarray) -> None:
         sizes = cell_sizes(y, groups)
         wanted = np.tile(getattr(sizes, self._size)(axis=0), len(sizes))
         sampler = self._sampler(
@@ -52,10 +54,10 @@ class _Sampling(Wrapper):
         self.rows_ = rows = sampler.fit_resample(np.arange(len(y))[:, None], 2 * groups + y)[0][
             :, 0
         ]
-        super()._fit(X[rows], y[rows], groups[rows], patients[rows])
+        super()._fit(take(X, rows), y[rows], groups[rows], patients[rows])
         self.offset_ = logit(y.mean()) - logit(y[rows].mean())
 
-    def _risks(self, X: np.ndarray, groups: np.ndarray) -> np.ndarray:
+    def _risks(self, X: Rows, groups: np.ndarray) -> np.ndarray:
         """Sampling changes the share of cases, so the risks are moved back to the true one."""
         return expit(logit(super()._risks(X, groups)) + self.offset_)
 
@@ -88,10 +90,15 @@ class Reweighting(Wrapper):
         self.kind = kind
         self.threshold = threshold
 
-    def _fit(self, X: np.ndarray, y: np.ndarray, groups: np.ndarray, patients: np.ndarray) -> None:
+    def _fit(self, X: Rows, y: np.ndarray, groups: np.ndarray, patients: np.ndarray) -> None:
         weights, model = group_weights(y, sensitive_features=groups, kind=self.kind), self._fresh()
-        step, last = model.steps[-1] if isinstance(model, Pipeline) else ("", model)
+        prefix, last = "", model
+        while isinstance(last, Pipeline):
+            step, last = last.steps[-1]
+            prefix += f"{step}__"
         if not has_fit_parameter(last, "sample_weight"):
             raise InputError("estimator: its fit takes no sample_weight. Use OverSampling instead")
-        key = f"{step}__sample_weight".lstrip("_")
-        self.estimator_ = model.fit(X, y, **{key: weights / weights.mean()})
+        weighted = {f"{prefix}sample_weight": weights / weights.mean()}
+        # With routing on, every step would have to say whether it wants the weights.
+        with config_context(enable_metadata_routing=False):
+            self.estimator_ = fitted(model, X, y, **weighted)
