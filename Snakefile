@@ -4,9 +4,10 @@ import os
 import sys
 from pathlib import Path
 
-from debias_clr.folders import Folders, results_root
+from debias_clr.folders import claim_folders, results_root
 from debias_clr.project import DEFAULT_STUDY
 from debias_clr.study import load_study
+from debias_clr.workflow.locks import end_jobs_on_signals
 from debias_clr.workflow.outputs import public_files
 from debias_clr.workflow.stamps import book_stamp, job_stamp, notebook_stamp, write_stamp
 
@@ -38,8 +39,9 @@ NOTEBOOKS = {
 }
 PRIVATE = {"01_data_prep": ["private/stays.parquet"], "02_embedding": ["private/features.parquet"]}
 
-study = load_study(os.environ.get("DEBIAS_CLR_STUDY") or DEFAULT_STUDY)
-folders = Folders.create(results_root(Path.cwd()), study.folder)
+study_file = Path(os.environ.get("DEBIAS_CLR_STUDY") or DEFAULT_STUDY)
+study = load_study(study_file)
+folders = claim_folders(results_root(Path.cwd()), study, study_file)
 os.environ["DEBIAS_CLR_RESULTS"] = str(folders.top.parent)
 executed = [f"private/notebooks/{notebook}.ipynb" for notebook in NOTEBOOKS]
 
@@ -67,6 +69,11 @@ WAITS_FOR = {"01_data_prep": READ, "02_embedding": EMBEDDED}
 
 
 workdir: folders.top
+
+
+# On SIGTERM, Snakemake's own handler would wait for the running notebook to finish.
+onstart:
+    end_jobs_on_signals()
 
 
 rule book:

@@ -5,20 +5,32 @@ import shlex
 import sys
 from pathlib import Path
 
+from debias_clr.disk import disk_fault
 from debias_clr.errors import InputError
 from debias_clr.project import DEFAULT_STUDY
+from debias_clr.workflow.terminal import flush_output, use_utf8
 
 
 def main() -> None:
-    arguments = _parser().parse_args()
+    use_utf8()
     try:
-        arguments.action(arguments)
+        try:
+            arguments = _parser().parse_args()
+            arguments.action(arguments)
+        finally:
+            flush_output()
     except InputError as error:
         sys.exit(f"Error: {error}")
     except BrokenPipeError:
         sys.exit(1)
     except KeyboardInterrupt:
         sys.exit("Interrupted. Finished steps are kept for the next run.")
+    except Exception as error:
+        if fault := disk_fault(error):
+            sys.exit(f"Error: {fault}")
+        if isinstance(error, OSError) and error.filename:
+            sys.exit(f"Error: {error.filename}: {error.strerror}")
+        raise
 
 
 def _parser() -> argparse.ArgumentParser:

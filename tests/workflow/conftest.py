@@ -25,6 +25,7 @@ PARTS = (
     "docs",
     "studies",
     "data/eicu-demo",
+    "data/example",
     "data/published",
     "profiles",
 )
@@ -89,6 +90,12 @@ def write_own_study(project):
     settings |= {"name": "St. Anne’s <b>{{ x }} $(touch y)", "text_model": "./model"}
     save_model(small["text_model"], None, project.top / "own/model")
     write_study(project.top / "own", ward(240, MARKER), **settings)
+
+
+@pytest.fixture
+def bare_project(tmp_path):
+    """A copy in which nothing has been run."""
+    return Project(tmp_path)
 
 
 @pytest.fixture(scope="session")

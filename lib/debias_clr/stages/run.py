@@ -13,11 +13,12 @@ from numpy.typing import ArrayLike
 
 from debias_clr.errors import TooFewError
 from debias_clr.evaluation.bootstrap import patient_weights
-from debias_clr.folders import Folders, results_root, store_folder
+from debias_clr.folders import Folders, claim_folders, results_root, store_folder
 from debias_clr.project import DEFAULT_STUDY, project_file
 from debias_clr.saving import Saveable
 from debias_clr.stages.store import Store
 from debias_clr.study import Study, load_study
+from debias_clr.workflow.locks import end_with_run
 
 
 @dataclass(frozen=True)
@@ -56,14 +57,17 @@ def open_run(study_file: str | Path | None = None) -> Run:
     """
     root = results_root(project_file() if Path.cwd() == project_file("notebooks") else Path.cwd())
     if job := os.environ.get("DEBIAS_CLR_JOB"):
+        end_with_run()  # A notebook's kernel is a process of its own.
         settings = json.loads(Path(job).read_bytes())["settings"]
         study = Study.model_validate(settings)
         # A notebook that reads a setting which its rule does not list would go stale. Fail instead.
         for key in Study.model_fields.keys() - settings.keys():
             del vars(study)[key]
-        folders = Folders.create(root, study.folder)
+        folders = results = claim_folders(root, study)
     else:
-        study = load_study(study_file or os.environ.get("DEBIAS_CLR_STUDY") or DEFAULT_STUDY)
-        folders = Folders.create(Folders.create(root, study.folder).private, "scratch")
+        file = Path(study_file or os.environ.get("DEBIAS_CLR_STUDY") or DEFAULT_STUDY)
+        study = load_study(file)
+        results = claim_folders(root, study, file)
+        folders = Folders.create(results.private, "scratch")
     cores = int(os.environ.get("DEBIAS_CLR_CORES", 0))
-    return Run(study, folders, Store(store_folder(root), cores), root / study.folder)
+    return Run(study, folders, Store(store_folder(root), cores), results.top)

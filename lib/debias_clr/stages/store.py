@@ -1,5 +1,6 @@
 """Costly calls, each made once. The key is the call's arguments and the code that it runs."""
 
+import os
 import warnings
 from collections.abc import Callable, Hashable, Mapping
 from functools import partial
@@ -9,22 +10,28 @@ from typing import Any, TypeVar
 import joblib
 import numpy as np
 
+from debias_clr.disk import FULL
 from debias_clr.errors import InputError, TooFewError
 from debias_clr.fingerprint import code_digest
+from debias_clr.folders import make_store
 from debias_clr.progress import progress
+from debias_clr.workflow.locks import end_with_run
 
 Key = TypeVar("Key", bound=Hashable)
 MAX_WORKERS = 8  # Each takes about 1 GB.
 # joblib replaces a worker that has grown, which loses nothing.
 warnings.filterwarnings("ignore", "A worker stopped while some jobs")
+# On a full disk joblib only warns, and each fit would be made twice and kept never.
+warnings.filterwarnings(
+    "error", f"(?s)Unable to cache to disk.*({'|'.join(map(os.strerror, FULL))})"
+)
 
 
 class Store:
     """A `joblib.Memory` that runs what it lacks in parallel. All studies share it."""
 
     def __init__(self, folder: Path, cores: int | None = None) -> None:
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        (folder / ".gitignore").write_text("*\n")
+        make_store(folder)
         self._stored = joblib.Memory(folder, verbose=0).cache(_result, ignore=["call", "code"])
         self._cores = cores or joblib.cpu_count()
 
@@ -43,7 +50,9 @@ class Store:
         }
         if missing:
             workers = min(len(missing), self._cores, MAX_WORKERS)
-            with joblib.parallel_config("loky", inner_max_num_threads=self._cores // workers):
+            with joblib.parallel_config(
+                "loky", inner_max_num_threads=self._cores // workers, initializer=end_with_run
+            ):
                 pool = joblib.Parallel(
                     workers, return_as="generator_unordered", max_nbytes=None, batch_size=1
                 )

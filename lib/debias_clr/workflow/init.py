@@ -18,7 +18,7 @@ def start_study(folder: Path) -> Path:
         (folder / "extract").mkdir(mode=0o700, parents=True)
     except OSError as error:
         raise InputError(f"{folder}: cannot be made: {error.strerror}") from None
-    (folder / "extract" / ".gitignore").write_text("*\n")  # Real records will replace these.
+    (folder / "extract" / ".gitignore").write_bytes(b"*\n")  # Real records will replace these.
     write_extract(folder / "extract", STAYS)
     for name in FILES:
         shutil.copyfile(project_file("data", "example", name), folder / name)

@@ -1,18 +1,19 @@
 """Start the workflow for a study."""
 
+import logging
 import os
 import sys
 from collections.abc import Sequence
 from contextlib import chdir
 from pathlib import Path
 
-from filelock import FileLock, Timeout
-
+from debias_clr.disk import disk_fault
 from debias_clr.errors import InputError
-from debias_clr.folders import Folders, results_root
+from debias_clr.folders import Folders, claim_folders, make_store, results_root, store_folder
 from debias_clr.project import project_file
 from debias_clr.sources.locate import source_files
 from debias_clr.study import load_study
+from debias_clr.workflow.locks import only_run
 from debias_clr.workflow.outputs import notebooks, public_files
 
 
@@ -29,31 +30,55 @@ def run_study(
     targets = [file for name in only for file in _files_named(name)]
     chosen = _profile(profile) if profile else None
     root = results_root(Path.cwd())
-    folders = Folders.create(root, study.folder)
+    folders = claim_folders(root, study, study_file)
+    make_store(store_folder(root))
     os.environ.update(DEBIAS_CLR_STUDY=str(study_file.resolve()), DEBIAS_CLR_RESULTS=str(root))
 
     from joblib import cpu_count
-    from snakemake.cli import args_to_api, parse_args
 
     arguments = [*targets, "--snakefile", str(project_file("Snakefile"))]
     arguments += ["--scheduler", "greedy", "--quiet"]
     # On a cluster only Snakemake can say which job failed, and where its log is.
     arguments += ["rules", "--profile", str(chosen)] if chosen else ["all"]
-    arguments += ["--cores", str(cores or cpu_count())] * bool(cores or not chosen)
+    if cores or not chosen:
+        arguments += ["--cores", str(cores or cpu_count())]
     # Our own lock ends with the process, where Snakemake's would outlive a killed run.
     arguments += ["--nolock", "--rerun-incomplete", "--rerun-triggers", "mtime"]
-    arguments += ["--force"] * bool(targets) + ["--forceall"] * everything
-    try:
-        with FileLock(folders.private / "lock", timeout=0), chdir(folders.top):
-            parser, parsed = parse_args(arguments)
-            succeeded = args_to_api(parsed, parser)
-    except Timeout:
-        raise InputError(f"{folders.top}: another run of this study is under way") from None
-    if not succeeded:
-        raise InputError("The run stopped: see above. Finished steps are kept for the next run")
+    if targets:
+        arguments.append("--force")
+    if everything:
+        arguments.append("--forceall")
+    with only_run(folders.private), chdir(folders.top):
+        _snakemake(arguments)
     for made in targets or ["book/index.html"]:
         print(f"Up to date: {folders.top / made}", file=sys.stderr)
     return folders
+
+
+def _snakemake(arguments: list[str]) -> None:
+    from snakemake.cli import args_to_api, parse_args
+    from snakemake.logging import logger
+
+    faults = []
+
+    def note_disk_faults(record: logging.LogRecord) -> bool:
+        """Snakemake would print a traceback for each of its own files that it cannot write."""
+        if record.levelno >= logging.ERROR and (fault := disk_fault(record.getMessage())):
+            faults.append(fault)
+            return False
+        return True
+
+    logger.addFilter(note_disk_faults)
+    logging.raiseExceptions = False  # And one for each line that its log cannot take.
+    try:
+        parser, parsed = parse_args(arguments)
+        succeeded = args_to_api(parsed, parser)
+    finally:
+        logger.removeFilter(note_disk_faults)
+    if not succeeded and faults:
+        raise InputError(f"{Path.cwd()}: {faults[0]}")
+    if not succeeded:
+        raise InputError("The run stopped: see above. Finished steps are kept for the next run")
 
 
 def _profile(name: str) -> Path:

@@ -14,9 +14,10 @@ from pathlib import Path
 import papermill
 from traitlets.config import Config
 
+from debias_clr.disk import disk_fault
 from debias_clr.progress import MARK
 from debias_clr.study import Study
-from debias_clr.workflow.job import begin
+from debias_clr.workflow.job import as_job, begin
 from debias_clr.workflow.outputs import notebook_path
 from debias_clr.workflow.stamps import notebook_stamp
 
@@ -51,6 +52,8 @@ def execute(stamp_file: Path, log: Path, output: Path) -> str | None:
     except papermill.PapermillExecutionError as error:
         if error.ename in ("InputError", "TooFewError"):
             return f"Error: {error.evalue}"
+        if fault := disk_fault(error.evalue):
+            return f"Error: {notebook}: {fault}"
         return f"Error: {notebook} stopped with {error.ename}. The traceback is in {log.resolve()}"
     study, results = Study.model_validate(stamp["settings"]), stamp_file.resolve().parents[2]
     if notebook_stamp(notebook, study, stamp["settings"], results) != stamp:
@@ -61,5 +64,6 @@ def execute(stamp_file: Path, log: Path, output: Path) -> str | None:
 
 if __name__ == "__main__":
     stamp_file, log, output = map(Path, sys.argv[1:4])
-    begin(stamp_file, log.with_suffix(".log"), sys.argv[4])
-    sys.exit(execute(stamp_file, log, output))
+    with as_job():
+        begin(stamp_file, log.with_suffix(".log"), sys.argv[4])
+        sys.exit(execute(stamp_file, log, output))

@@ -8,8 +8,9 @@ import sys
 import traceback
 from pathlib import Path
 
+from debias_clr.disk import disk_fault
 from debias_clr.errors import InputError
-from debias_clr.workflow.job import begin
+from debias_clr.workflow.job import as_job, begin
 
 
 def main(stamp: Path, log: Path, cores: str, kind: str, *arguments: str) -> str | None:
@@ -25,6 +26,8 @@ def main(stamp: Path, log: Path, cores: str, kind: str, *arguments: str) -> str 
     except InputError as error:
         return f"Error: {error}"
     except Exception as error:
+        if fault := disk_fault(error):
+            return f"Error: {kind}: {fault}"
         traceback.print_exc(file=sys.stdout)
         return (
             f"Error: {kind} stopped with {type(error).__name__}. The traceback is in "
@@ -34,4 +37,5 @@ def main(stamp: Path, log: Path, cores: str, kind: str, *arguments: str) -> str 
 
 
 if __name__ == "__main__":
-    sys.exit(main(Path(sys.argv[1]), Path(sys.argv[2]), *sys.argv[3:]))
+    with as_job():
+        sys.exit(main(Path(sys.argv[1]), Path(sys.argv[2]), *sys.argv[3:]))

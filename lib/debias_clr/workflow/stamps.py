@@ -10,6 +10,7 @@ from pathlib import Path
 
 from debias_clr.extended_files import extended_folders
 from debias_clr.fingerprint import code_digest, file_digest, imports_of, model_digest, text_digest
+from debias_clr.folders import write_if_changed
 from debias_clr.project import project_file
 from debias_clr.sources.locate import data_digests
 from debias_clr.study import Study
@@ -48,8 +49,7 @@ def book_stamp(study: Study) -> dict:
 
 
 def write_stamp(folder: Path, job: str, stamp: dict) -> str:
-    path, text = folder / "stamps" / f"{job}.json", json.dumps(stamp, indent=1)
-    if not path.exists() or path.read_text() != text:
-        path.parent.mkdir(exist_ok=True)
-        path.write_text(text)
+    path = folder / "stamps" / f"{job}.json"
+    path.parent.mkdir(exist_ok=True)
+    write_if_changed(path, json.dumps(stamp, indent=1))
     return str(path.relative_to(folder.parent))

@@ -8,7 +8,7 @@ import tempfile
 from pathlib import Path
 
 from debias_clr.errors import InputError
-from debias_clr.folders import results_root, store_folder
+from debias_clr.folders import make_store, results_root, store_folder
 from debias_clr.project import project_file
 from debias_clr.study import load_study
 from debias_clr.workflow.launch import run_study
@@ -25,12 +25,14 @@ def verify(study_file: Path) -> bool:
     root = results_root(Path.cwd())
     usual = store_folder(root)
     root.mkdir(parents=True, exist_ok=True)
+    make_store(usual)
     with tempfile.TemporaryDirectory(prefix=".verify-", dir=root) as empty:
         os.environ["DEBIAS_CLR_STORE"] = empty
         run_study(study_file, everything=True)
         nbval = ["-m", "pytest", "--nbval", "--nbval-current-env", "-q", "-p", "no:cacheprovider"]
         failed = subprocess.run([sys.executable, *nbval, project_file("notebooks")]).returncode
         shutil.copytree(empty, usual, dirs_exist_ok=True)
+    make_store(usual)  # The copy also brought its folder's mode.
     verdict = "do NOT reproduce: see above" if failed else "reproduce"
     print(f"The committed results {verdict}.", file=sys.stderr)
     return not failed
