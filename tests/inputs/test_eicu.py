@@ -1,6 +1,6 @@
 import pytest
 
-from debias_clr import load_cohort
+from debias_clr import InputError, load_cohort
 from debias_clr.project import DEFAULT_STUDY, project_file
 from extracts import cohort_from
 
@@ -42,6 +42,23 @@ def test_unit_stays_become_one_hospital_stay_on_one_clock(tmp_path):
         ["9", 8, 90, True, 1, "acute renal failure", "chest x-ray. hemodialysis."]
     ]
     assert list(cohort.vitals["hours"]) == [1.5, 49.5]
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_stay_that_changes_unit_is_filtered_by_its_first(tmp_path, order):
+    header, first, second = TWO_UNITS["patient"].splitlines()
+    rows = [f"{first},MICU", f"{second},SICU"][::order]
+    tables = TWO_UNITS | {"patient": "\n".join([f"{header},unittype", *rows])}
+    cohort = cohort_from(tmp_path, "eicu", tables, cohort={"where": {"unittype": ["micu"]}})
+    assert list(cohort.stays["unittype"]) == ["MICU"]
+    with pytest.raises(InputError, match="another unittype"):
+        cohort_from(tmp_path, "eicu", tables, cohort={"where": {"unittype": ["sicu"]}})
+
+
+def test_the_official_demo_can_be_filtered_by_unit(exports, tmp_path):
+    where = {"where": {"unittype": ["micu"]}}
+    cohort = cohort_from(tmp_path, "eicu", exports / "eicu-demo", cohort=where)
+    assert set(cohort.stays["unittype"]) == {"MICU"}
 
 
 def test_the_shipped_extract_is_small_and_gives_a_full_cohort(demo):

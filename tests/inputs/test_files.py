@@ -1,6 +1,7 @@
 """Other kinds of file, batches, and the study's own names."""
 
 import io
+import shutil
 
 import pandas as pd
 import pytest
@@ -8,6 +9,8 @@ import pytest
 from debias_clr import InputError, load_cohort
 from debias_clr.cohort import vitals as cleaning
 from debias_clr.sources import cells
+from debias_clr.sources.locate import data_digests
+from debias_clr.study import load_study
 from extracts import CLEAN, cohort_of, ward, write_study
 
 SOURCE = {"format": "tables", "path": "extract"}
@@ -46,6 +49,32 @@ def saved_as(folder, suffix, save, tables=CLEAN):
 def test_each_kind_of_file_gives_the_same_cohort(tmp_path, suffix, save):
     tables = CLEAN | {"vitals": CLEAN["vitals"] + "7,2021-03-16 00:00,pulse,60\n"}
     same(cohort_of(tmp_path, tables), saved_as(tmp_path, suffix, save, tables))
+
+
+@pytest.mark.parametrize(
+    ("suffix", "save", "wrapped"),
+    [
+        (".xlsx", workbook, True),
+        (".parquet", pd.DataFrame.to_parquet, True),
+        (".csv.gz", pd.DataFrame.to_csv, True),
+        (".txt", lambda table, path: table.to_csv(path, sep="|", index=False), False),
+    ],
+)
+def test_a_zip_reads_like_its_folder(tmp_path, suffix, save, wrapped):
+    clean, study = cohort_of(tmp_path), tmp_path / "study.yaml"
+    saved_as(tmp_path, suffix, save)
+    digests = data_digests(load_study(study))
+    place = (tmp_path, "extract") if wrapped else (tmp_path / "extract", ".")
+    shutil.make_archive(tmp_path / "export", "zip", *place)
+    shutil.rmtree(tmp_path / "extract")
+    study.write_text(study.read_text().replace("path: extract", "path: export.zip"))
+    same(load_cohort(study), clean)
+    assert data_digests(load_study(study)) == digests
+
+
+def test_a_path_that_is_no_folder_and_no_zip_is_refused(tmp_path):
+    with pytest.raises(InputError, match="must be a folder, or a zip of one"):
+        cohort_of(tmp_path, source=SOURCE | {"path": "extract/stays.csv"})
 
 
 def test_a_workbook_that_has_lost_digits_or_holds_two_tables_is_refused(tmp_path):

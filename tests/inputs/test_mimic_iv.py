@@ -16,7 +16,8 @@ TABLES = {
 }
 NOTES = (
     "note_id,subject_id,hadm_id,note_type,note_seq,charttime,storetime,text\n"
-    '1-RR-1,1,9,RR,1,2155-01-02 10:00:00,,"EXAMINATION: Chest\n\nIMPRESSION:\n\nNo edema."\n'
+    "1-RR-1,1,9,RR,1,2155-01-02 10:00:00,2155-01-02 15:00:00,"
+    '"EXAMINATION: Chest\n\nIMPRESSION:\n\nNo edema."\n'
     "1-RR-2,1,,RR,2,2156-01-02 10:00:00,,IMPRESSION: Outpatient.\n"
 )
 
@@ -27,7 +28,7 @@ def test_the_official_folders(tmp_path):
     assert list(stay[["stay_id", "age", "period", "los_days", "icu_hours", "died"]]) == [
         "9",
         62,
-        "2008 - 2010",
+        "2010 - 2012",  # Two years after the anchor.
         8,
         3,
         True,
@@ -47,9 +48,24 @@ def test_radiology_notes_replace_the_titles(tmp_path):
     assert cohort.notes.set_index("item")["value"]["Rows of reports dropped: no such stay"] == 1
 
 
+def test_billed_procedures_are_in_no_early_window(tmp_path):
+    cohort = cohort_from(tmp_path, "mimic-iv", TABLES, ccsr="extract/codes.csv")
+    assert cohort.within(24).stays["procedure_text"][0] == "no report"
+    assert cohort.within(None).stays["procedure_text"][0] == "Earlier. Later."
+
+
+def test_a_note_is_known_once_it_is_stored(tmp_path):
+    tables = TABLES | {"note/radiology": NOTES}
+    cohort = cohort_from(tmp_path, "mimic-iv", tables, ccsr="extract/codes.csv")
+    # The image is taken 21 hours into intensive care, and the note is stored at 26.
+    assert cohort.within(24).stays["procedure_text"][0] == "no report"
+    assert cohort.within(26).stays["procedure_text"][0] == "No edema."
+
+
 def test_the_official_demo(exports, tmp_path):
     ccsr = str(next((exports / "ccsr").iterdir()))
     cohort = cohort_from(tmp_path, "mimic-iv", exports / "mimic-iv-demo", ccsr=ccsr)
     assert (len(cohort.stays), len(cohort.stays) + len(cohort.excluded)) == (128, 275)
     assert cohort.vitals["vital"].nunique() == 6
-    assert set(cohort.stays["period"]) == {"2011 - 2013", "2014 - 2016"}
+    assert {"2011 - 2013", "2014 - 2016"} < set(cohort.stays["period"])
+    assert set(cohort.within(24).stays["procedure_text"]) == {"no report"}

@@ -97,6 +97,13 @@ def test_stays_that_are_left_out_keep_their_reason(tmp_path):
     ]
 
 
+def test_a_stay_with_a_placeholder_date_is_left_out(tmp_path):
+    stays = CLEAN["stays"].replace("2021-03-23 08:00", "9999-12-31")
+    cohort = cohort_of(tmp_path, {"stays": stays})
+    assert list(cohort.stays["stay_id"]) == ["007"]
+    assert "placeholder" in cohort.excluded["reason"][0].lower()
+
+
 def test_an_extract_with_no_reports_keeps_its_stays(tmp_path):
     assert set(cohort_of(tmp_path, {"reports": "stay_id,text\n"}).stays["procedure_text"]) == {
         "no report"

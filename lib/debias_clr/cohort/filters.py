@@ -10,7 +10,9 @@ from debias_clr.study import Filter
 
 def columns_for(rules: Filter) -> list[str]:
     """Those of the stays that the rules read."""
-    return [*rules.where, *["age"] * (rules.min_age is not None or rules.max_age is not None)]
+    if rules.min_age is None and rules.max_age is None:
+        return list(rules.where)
+    return [*rules.where, "age"]
 
 
 def filtered_out(stays: pd.DataFrame, codes: pd.DataFrame, rules: Filter) -> dict[str, pd.Series]:

@@ -9,13 +9,15 @@ from typing import IO
 import numpy as np
 import pandas as pd
 
+from debias_clr.sources.vital_values import CELSIUS, FAHRENHEIT
+
 PLAUSIBLE = {
     "diastolic_bp": (10, 200),
     "pulse": (10, 300),
     "respiratory_rate": (1, 80),
     "spo2": (40, 100),
     "systolic_bp": (30, 300),
-    "temperature": (77, 113),
+    "temperature": FAHRENHEIT,
 }
 NAMES = pd.Index(sorted(PLAUSIBLE))
 ORPHANS = "Rows of vitals dropped: no such stay"
@@ -82,7 +84,8 @@ def _places(values: pd.Series, among: pd.Index) -> np.ndarray:
 
 def _in_fahrenheit(value: np.ndarray, vital: np.ndarray) -> np.ndarray:
     """A temperature's size gives its unit, since the plausible ranges do not overlap."""
-    celsius = (vital == NAMES.get_loc("temperature")) & (value >= 25) & (value <= 45)
+    low, high = CELSIUS
+    celsius = (vital == NAMES.get_loc("temperature")) & (value >= low) & (value <= high)
     return np.where(celsius, (value * 1.8 + 32).round(6), value)
 
 

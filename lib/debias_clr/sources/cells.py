@@ -1,86 +1,90 @@
-"""A file as batches of cells, all text, with the header among the rows.
+"""A file as batches of cells, all text, with the header among the rows."""
 
-DuckDB works out separators, quotes and line ends, and Calamine reads workbooks.
-"""
-
-import re
+import io
+import shutil
+import tempfile
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import duckdb
 import pandas as pd
 
 from debias_clr.errors import InputError
+from debias_clr.sources.archive import File, opened
+from debias_clr.sources.delimited import read_delimited
+from debias_clr.sources.queries import selected
 
 ROWS_AT_ONCE = 500_000
 WORKBOOKS = (".xlsx", ".xls")
 FULL_SHEETS = (2**16, 2**20)
 EXACT_BELOW = 10**15  # A spreadsheet keeps 15 digits.
+# An id in a column of floats is 7.0 in one file, and 7 in the next.
+PARQUET_AS_TEXT = r"""
+    SELECT CASE WHEN typeof(COLUMNS(*)) = 'DOUBLE'
+        THEN regexp_replace(COLUMNS(*)::VARCHAR, '^(\d+)\.0$', '\1')
+        ELSE COLUMNS(*)::VARCHAR END AS "\0"
+    FROM read_parquet(getvariable('path'))
+"""
 
 
-def read_cells(path: Path, is_table: Callable[[pd.DataFrame], bool]) -> Iterator[pd.DataFrame]:
-    """`is_table` tells a workbook's table from its other sheets."""
-    if path.suffix.lower() in WORKBOOKS:
-        yield _sheet(path, is_table)
-        return
-    parquet = path.suffix.lower() == ".parquet"
-    reader = (
-        "read_parquet(getvariable('path'))"
-        if parquet
-        else "read_csv(getvariable('path'), header=false, all_varchar=true, null_padding=true, "
-        "quote='\"', escape='\"', comment='', parallel=false)"
-    )
-    parameters = {"path": re.sub(r"[*?\[]", r"[\g<0>]", str(path))}
-    # No extension is fetched, and no row is spilled to a folder that others can read.
-    settings: dict = {"autoinstall_known_extensions": False, "temp_directory": ""}
-    try:
-        with duckdb.connect(config=settings) as connection:
-            # An id in a column of floats is 7.0 in one file, and 7 in the next.
-            cast = "regexp_replace(COLUMNS(*)::VARCHAR, '^(\\d+)\\.0$', '\\1')"
-            cast = (
-                f"CASE WHEN typeof(COLUMNS(*)) = 'DOUBLE' THEN {cast} ELSE COLUMNS(*)::VARCHAR END"
-            )
-            columns = cast + r' AS "\0"' if parquet else "*"
-            query = f"SELECT {columns} FROM {reader}"
-            connection.execute("SET VARIABLE path = $path", parameters)
-            batches = connection.sql(query).to_arrow_reader(ROWS_AT_ONCE)
-            if parquet:
+def read_cells(file: File, is_table: Callable[[pd.DataFrame], bool]) -> Iterator[pd.DataFrame]:
+    """`is_table` tells a workbook's table from its other sheets, and a text file's separator."""
+    if file.suffix.lower() in WORKBOOKS:
+        yield _sheet(file, is_table)
+    elif file.suffix.lower() == ".parquet":
+        yield from _parquet(file)
+    else:
+        yield from read_delimited(file, is_table, ROWS_AT_ONCE)
+
+
+def _parquet(file: File) -> Iterator[pd.DataFrame]:
+    with _on_disk(file) as path:
+        try:
+            with selected(PARQUET_AS_TEXT, path, ROWS_AT_ONCE) as batches:
                 yield pd.DataFrame([batches.schema.names], dtype="str")
-            for batch in batches:
-                yield batch.to_pandas().astype("str")
-    except (duckdb.Error, OSError) as error:
-        # DuckDB's own message quotes the line, so only its number is passed on.
-        line = re.search(r"on Line: (\d+)", str(error))
-        advice = (
-            "It is damaged, or no Parquet file"
-            if parquet
-            else "Save it as UTF-8, with one kind of line end, no unclosed quote and no more cells "
-            "than the header has"
-        )
-        raise InputError(
-            f"{path.name}{f', line {line[1]}' if line else ''}: cannot be read. {advice}"
-        ) from None
+                for batch in batches:
+                    yield batch.to_pandas().astype("str")
+        except (duckdb.Error, OSError):
+            raise InputError(
+                f"{file.name}: cannot be read. It is damaged, or no Parquet file"
+            ) from None
 
 
-def _sheet(path: Path, is_table: Callable[[pd.DataFrame], bool]) -> pd.DataFrame:
+@contextmanager
+def _on_disk(file: File) -> Iterator[str]:
+    """Parquet is not read from front to back, so one in a zip goes to a file without a name."""
+    if isinstance(file, Path):
+        yield str(file)
+        return
+    with tempfile.TemporaryFile() as copy:
+        with opened(file) as stream:
+            shutil.copyfileobj(stream, copy)
+        copy.flush()
+        yield f"/dev/fd/{copy.fileno()}"
+
+
+def _sheet(file: File, is_table: Callable[[pd.DataFrame], bool]) -> pd.DataFrame:
     from python_calamine import CalamineError
 
+    with opened(file) as stream:
+        content = io.BytesIO(stream.read())
     try:
         book = pd.read_excel(
-            path, None, header=None, dtype=object, na_filter=False, engine="calamine"
+            content, None, header=None, dtype=object, na_filter=False, engine="calamine"
         )
     except (CalamineError, OSError, ValueError):
         raise InputError(
-            f"{path.name}: cannot be read. Save it as a workbook with no password"
+            f"{file.name}: cannot be read. Save it as a workbook with no password"
         ) from None
     sheets = [sheet.map(_text).astype("str") for sheet in book.values() if sheet.size]
     tables = [sheet for sheet in sheets if is_table(sheet)] or sheets[:1] or [pd.DataFrame()]
     if len(tables) > 1:
         raise InputError(
-            f"{path.name}: {len(tables)} sheets hold this table. Join them in one file"
+            f"{file.name}: {len(tables)} sheets hold this table. Join them in one file"
         )
     if len(tables[0]) in FULL_SHEETS:
-        raise InputError(f"{path.name}: the sheet is full, so rows may be lost. Export it as CSV")
+        raise InputError(f"{file.name}: the sheet is full, so rows may be lost. Export it as CSV")
     return tables[0]
 
 

@@ -36,6 +36,13 @@ PATIENT_COLUMNS = {
     "hospitaldischargeyear": "period",
     "hospitaldischargestatus": "died",
 }
+# Columns of `patient` that describe a unit stay. A hospital stay takes those of its first.
+OF_A_UNIT_STAY = (
+    *("unittype", "unitstaytype", "unitvisitnumber", "wardid", "apacheadmissiondx"),
+    *("unitadmitsource", "unitadmittime24", "hospitaladmitsource"),
+    *("unitdischargelocation", "unitdischargestatus", "unitdischargeoffset", "unitdischargetime24"),
+    *("admissionheight", "admissionweight", "dischargeweight"),
+)
 MONITORS = {
     "vitalPeriodic": {
         "temperature": "temperature",
@@ -78,6 +85,7 @@ def read(export: Export) -> Extract:
         hospitaldischargestatus=deaths(units, "hospitaldischargestatus"),
         end_hours=(whole_numbers(units, discharge) - clock["admit"]) / 60,
     )
+    units = _as_in_first_unit(units, clock["admit"])
     clock = clock.set_axis(units[UNIT])
 
     stays = one_row_per(units[[*PATIENT_COLUMNS, *extra, "end_hours"]], STAY)
@@ -114,6 +122,14 @@ def read(export: Export) -> Extract:
         icu_only=True,
         reading_counts=_counts(export, clock) if "readingCounts" in export.files else None,
     )
+
+
+def _as_in_first_unit(units: pd.DataFrame, admit: pd.Series) -> pd.DataFrame:
+    """`admit` is the hospital admission on each unit's clock, so it is largest in the first."""
+    in_order = units.assign(began=-admit).sort_values(["began", UNIT])
+    first = in_order.drop_duplicates(STAY).set_index(STAY)
+    columns = units.columns.intersection(OF_A_UNIT_STAY)
+    return units.assign(**{name: units[STAY].map(first[name]).astype("str") for name in columns})
 
 
 def _vitals(

@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
 
 import pandas as pd
 
+from debias_clr.sources.archive import File
 from debias_clr.sources.faults import fault
 from debias_clr.sources.files import bare, joined, read_batches, with_columns
 from debias_clr.sources.locate import source_files
@@ -25,7 +25,7 @@ class Export:
     new: bool = False
 
     @cached_property
-    def files(self) -> dict[str, Path]:
+    def files(self) -> dict[str, File]:
         return source_files(self.source)
 
     def table(
@@ -46,7 +46,8 @@ class Export:
         titles: Mapping[str, str] | None = None,
     ) -> pd.DataFrame:
         late = list(unless_new)
-        first, rest = [*required, *late * (not self.new)], [*optional, *late]
+        first = list(required) if self.new else [*required, *late]
+        rest = [*optional, *late]
         return with_columns(self.table(name, dict.fromkeys(first), rest, titles), late)
 
     def batches(
@@ -69,5 +70,6 @@ class Export:
                     )
                     continue
                 theirs[column] = own
-                required += [column] * (column not in required and not self.new)
+                if column not in required and not self.new:
+                    required.append(column)
         return read_batches(self.files[name], required, optional, theirs)

@@ -16,7 +16,8 @@ class Extract:
     """An export on one clock, hours since hospital admission, with nothing yet left out.
 
     stays: `stay_id`, `patient_id`, `los_days`, `end_hours` (the last moment inside the stay),
-        attributes as recorded, and whichever optional columns the source has.
+        attributes as recorded, and whichever optional columns the source has. A source with dates
+        adds `placeholder_date`, and if they are not shifted, `admitted_on`, the local day.
     diagnoses: `stay_id`, `code`, `icd_version`, `hours`; `name` where the source records one.
     reports: `stay_id`, `text`, `hours`.
     vitals: batches of `stay_id`, `hours`, `vital`, `value`, which are read as they are asked for.

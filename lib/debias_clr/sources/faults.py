@@ -63,5 +63,5 @@ def refuse(table: pd.DataFrame, column: str, bad: pd.Series, cause: str) -> None
 
 
 def _line(place: str, cause: str, shown: list, count: int) -> str:
-    more = f" and {count - len(shown):,} more" * (count > len(shown))
+    more = f" and {count - len(shown):,} more" if count > len(shown) else ""
     return f"{place}, data row {', '.join(map(str, shown))}{more}: {cause}" if count else place

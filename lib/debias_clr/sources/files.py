@@ -2,17 +2,19 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from pathlib import Path
 
 import pandas as pd
 
 from debias_clr.errors import InputError
+from debias_clr.sources.archive import File
 from debias_clr.sources.cells import read_cells
+from debias_clr.sources.checkboxes import checkbox_of, ticked_choices
 from debias_clr.sources.faults import fault, refuse
+from debias_clr.sources.furniture import without_furniture
+from debias_clr.sources.missing import blanked
 
 MAX_ROWS = 50_000_000  # Of a table that is held in memory: all but those of vital signs.
 HEADER_WITHIN = 20
-EMPTY = ("", "NULL", "null", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", r"\N")
 
 
 def snake_case(text: object) -> str:
@@ -24,12 +26,12 @@ def bare(title: object) -> str:
 
 
 def read_table(
-    path: Path,
+    file: File,
     required: Iterable[str],
     optional: Iterable[str] = (),
     titles: Mapping[str, str] | None = None,
 ) -> pd.DataFrame:
-    return joined(read_batches(path, required, optional, titles))
+    return joined(read_batches(file, required, optional, titles))
 
 
 def joined(batches: Iterable[pd.DataFrame]) -> pd.DataFrame:
@@ -44,7 +46,7 @@ def joined(batches: Iterable[pd.DataFrame]) -> pd.DataFrame:
 
 
 def read_batches(
-    path: Path,
+    file: File,
     required: Iterable[str],
     optional: Iterable[str] = (),
     titles: Mapping[str, str] | None = None,
@@ -57,30 +59,36 @@ def read_batches(
     required = list(required)
     titles = {name: (titles or {}).get(name, name) for name in [*required, *optional]}
     wanted = [titles[name] for name in required]
-    attrs, done = {"file": path.name, "titles": titles, "absent": required}, 0
+    attrs, done = {"file": file.name, "titles": titles, "absent": required}, 0
     places: dict[str, int] | None = None
     try:
-        for cells in read_cells(path, lambda sheet: not _header(sheet, wanted)[2]):
+        for cells in read_cells(file, lambda sheet: not _header(sheet, wanted)[2]):
             if places is None:
                 top, header, missing = _header(cells, wanted)
-                places, cells = _places(path, header, titles, missing), cells.iloc[top + 1 :]
-                attrs["absent"] = [name for name in required if name not in places]
-                last = max((place for place, title in enumerate(header) if title), default=-1)
+                places, cells = _places(file, header, titles, missing), cells.iloc[top + 1 :]
+                boxes = {
+                    name: choices
+                    for name, title in titles.items()
+                    if name not in places and (choices := _checkboxes(header, title))
+                }
+                attrs["absent"] = [name for name in required if name not in {*places, *boxes}]
+                last = max((place for place, title in enumerate(header) if bare(title)), default=-1)
             cells = cells.set_axis(range(done + 1, done + len(cells) + 1))
-            done, cells.attrs = done + len(cells), attrs
+            done, cells = done + len(cells), without_furniture(cells)
+            cells.attrs = attrs
             if places:
                 beyond = cells.iloc[:, last + 1 :].notna().any(axis="columns")
                 cause = (
                     "more cells than the header has; put quotes around values that hold the "
                     "separator"
                 )
-                refuse(cells, header[last], beyond, cause)
-            table = pd.DataFrame(
-                {name: _stripped(cells.iloc[:, at]) for name, at in places.items()}, cells.index
-            )
+                refuse(cells, bare(header[last]), beyond, cause)
+            columns = {name: blanked(cells.iloc[:, at], name) for name, at in places.items()}
+            columns |= {name: ticked_choices(cells, name, own) for name, own in boxes.items()}
+            table = pd.DataFrame(columns, cells.index)
             yield _completed(table.dropna(how="all"), required, attrs)
         if places is None:
-            raise InputError(f"{path.name}: the file is empty")
+            raise InputError(f"{file.name}: the file is empty")
     except InputError as error:
         fault(str(error))
     if places is None:
@@ -99,32 +107,38 @@ def _completed(table: pd.DataFrame, required: list[str], attrs: dict) -> pd.Data
     return table
 
 
-def _stripped(column: pd.Series) -> pd.Series:
-    text = column.str.strip()
-    return text.mask(text.isin(EMPTY))
-
-
 def _header(cells: pd.DataFrame, wanted: list[str]) -> tuple[int, list[str], list[str]]:
     """The first row with most of the wanted titles: its place, its titles, and those it lacks."""
-    rows = [list(map(bare, row)) for row in cells.head(HEADER_WITHIN).to_numpy()] or [[]]
-    missing = [[title for title in wanted if bare(title) not in row] for row in rows]
+    rows = cells.head(HEADER_WITHIN).fillna("").to_numpy().tolist() or [[]]
+    missing = []
+    for row in rows:
+        present = {bare(title) for title in row}
+        present |= {bare(box.field) for box in map(checkbox_of, row) if box}
+        missing.append([title for title in wanted if bare(title) not in present])
     top = min(range(len(rows)), key=lambda row: len(missing[row]))
     return top, rows[top], missing[top]
 
 
+def _checkboxes(header: list[str], title: str) -> dict[int, str]:
+    """The choices of the field with this title, by their places in the header."""
+    boxes = enumerate(map(checkbox_of, header))
+    return {place: box.choice for place, box in boxes if box and bare(box.field) == bare(title)}
+
+
 def _places(
-    path: Path, header: list[str], titles: dict[str, str], missing: list[str]
+    file: File, header: list[str], titles: dict[str, str], missing: list[str]
 ) -> dict[str, int]:
     if missing:
         fault(
-            f"{path.name}: no column {', '.join(f'`{title}`' for title in missing)} in a header "
+            f"{file.name}: no column {', '.join(f'`{title}`' for title in missing)} in a header "
             "within "
             f"the first {HEADER_WITHIN} rows. If it has another name, give that under "
             "`source.columns`"
         )
+    header = [bare(title) for title in header]
     for title in titles.values():
         if header.count(bare(title)) > 1:
-            fault(f"{path.name}: the column `{title}` appears twice")
+            fault(f"{file.name}: the column `{title}` appears twice")
     return {
         name: header.index(bare(title)) for name, title in titles.items() if bare(title) in header
     }

@@ -1,12 +1,14 @@
 """Which files make up a source. Light enough for the Snakefile to call."""
 
+import hashlib
 from pathlib import Path
 
 from debias_clr.errors import InputError
 from debias_clr.fingerprint import file_digest
+from debias_clr.sources.archive import File, folder_in, opened, size_of, unpacked_code_map
 from debias_clr.study import Source, Study
 
-SUFFIXES = (".csv", ".csv.gz", ".tsv", ".parquet", ".xlsx", ".xls")
+SUFFIXES = (".csv", ".csv.gz", ".tsv", ".tsv.gz", ".txt", ".txt.gz", ".parquet", ".xlsx", ".xls")
 MAX_GIGABYTES = 100
 CODE_MAP = "code_to_CCSR"
 # Per format: the tables that must be there, then those that may be.
@@ -25,11 +27,10 @@ TABLES = {
 SUBFOLDERS = {"mimic-iv": ("hosp", "icu", "note")}
 
 
-def source_files(source: Source) -> dict[str, Path]:
+def source_files(source: Source) -> dict[str, File]:
     """The file that holds each table, whatever the letter case of its name."""
-    folder, (required, optional) = source.path, TABLES[source.format]
-    if not folder.is_dir():
-        raise InputError(f"{folder}: source.path must be a folder")
+    (required, optional), subfolders = TABLES[source.format], SUBFOLDERS.get(source.format, ())
+    folder: File = source.path if source.path.is_dir() else folder_in(source.path, subfolders)
     tables = {table.lower(): table for table in required + optional}
     faults = [
         f"source.{key}: the {source.format} format has no table `{table}`, only "
@@ -38,8 +39,9 @@ def source_files(source: Source) -> dict[str, Path]:
         for table in getattr(source, key)
         if table not in tables
     ]
-    folders = [folder, *(folder / name for name in SUBFOLDERS.get(source.format, ()))]
-    present = sorted(path for each in folders if each.is_dir() for path in each.iterdir())
+    folders: list[File] = [folder, *(folder / name for name in subfolders)]
+    present: list[File] = [path for each in folders if each.is_dir() for path in each.iterdir()]
+    present.sort(key=str)
     files = {}
     for key, table in tables.items():
         names = (
@@ -47,10 +49,10 @@ def source_files(source: Source) -> dict[str, Path]:
         )
         found = [path for path in present if path.name.lower() in names]
         if key in source.files:
-            found = [path for path in [folder / names[0]] if path.is_file()]
+            found = [folder / names[0]] if (folder / names[0]).is_file() else []
         if len(found) > 1:
             faults.append(f"{folder}: both {found[0].name} and {found[1].name} exist; keep one")
-        elif found and found[0].stat().st_size > MAX_GIGABYTES * 10**9:
+        elif found and size_of(found[0]) > MAX_GIGABYTES * 10**9:
             faults.append(f"{found[0].name}: more than {MAX_GIGABYTES} GB, the limit for one file")
         elif found:
             files[table] = found[0]
@@ -63,10 +65,23 @@ def source_files(source: Source) -> dict[str, Path]:
 
 def code_map(study: Study) -> Path | None:
     """The study's `ccsr`, or else the one that came with the export."""
-    return study.ccsr or source_files(study.source).get(CODE_MAP)
+    file = study.ccsr or source_files(study.source).get(CODE_MAP)
+    return file if file is None or isinstance(file, Path) else unpacked_code_map(file)
 
 
 def data_digests(study: Study) -> dict[str, str]:
     """The SHA-256 of each table that a study reads."""
-    files = source_files(study.source) | ({"ccsr": study.ccsr} if study.ccsr else {})
-    return {table: file_digest(path) for table, path in files.items()}
+    files = source_files(study.source)
+    if study.ccsr:
+        files["ccsr"] = study.ccsr
+    return {table: _digest(file) for table, file in files.items()}
+
+
+def _digest(file: File) -> str:
+    if isinstance(file, Path):
+        return file_digest(file)
+    digest = hashlib.sha256()
+    with opened(file) as stream:
+        while block := stream.read(2**20):
+            digest.update(block)
+    return digest.hexdigest()

@@ -28,6 +28,7 @@ TITLES = {
     "vital": "itemid",
     "value": "valuenum",
 }
+YEARS = r"(\d{4})\s*[-–]\s*(\d{4})"
 # Items of `chartevents`. Pressures are by arterial line and by cuff.
 ITEMS = {
     **dict.fromkeys(("220050", "220179", "225309"), "systolic_bp"),
@@ -44,8 +45,10 @@ def read(export: Export) -> Extract:
     patients = one_row_per(
         export.stays("patients", anchors, ["gender"], titles=TITLES), "patient_id"
     )
-    born = whole_numbers(patients, "anchor_year") - whole_numbers(patients, "anchor_age")
-    patients = patients.assign(born=born).set_index("patient_id")
+    unread = patients["period"].notna() & ~patients["period"].str.fullmatch(YEARS)
+    refuse(patients, "period", unread, "not a range of years, such as 2008 - 2010")
+    numbers = {name: whole_numbers(patients, name) for name in ("anchor_age", "anchor_year")}
+    patients = patients.assign(**numbers).set_index("patient_id")
 
     later = ["discharged", "ethnicity", *(c for c in export.extra if c not in ("age", "period"))]
     rows = export.stays(
@@ -57,9 +60,14 @@ def read(export: Export) -> Extract:
         column: rows["patient_id"].map(patients[column]).astype("str")
         for column in ("gender", "period")
     }
-    clock = Clock(rows.assign(**own), export.source.date_order)
+    clock = Clock(rows.assign(**own), export.source.date_order, export.new)
     stays = clock.stays
-    stays["age"] = (clock.years - stays["patient_id"].map(patients["born"])).clip(upper=OLDEST)
+    year = stays.pop("admitted_on").dt.year  # Shifted, so it says nothing of the ICD version.
+    since_anchor = year - stays["patient_id"].map(patients["anchor_year"])
+    stays["age"] = (stays["patient_id"].map(patients["anchor_age"]) + since_anchor).clip(
+        upper=OLDEST
+    )
+    stays["period"] = _shifted(stays["period"], since_anchor)
     if "icustays" in export.files:
         units = export.batches("icustays", ["stay_id", "time"], titles=TITLES | {"time": "intime"})
         stays["icu_hours"] = stays["stay_id"].map(
@@ -82,14 +90,26 @@ def read(export: Export) -> Extract:
     )
 
 
+def _shifted(period: pd.Series, years: pd.Series) -> pd.Series:
+    """`anchor_year_group` has the true years of `anchor_year`, and not of every admission."""
+    ends = period.str.extract(YEARS).astype(float).add(years, axis="index")
+    ends = ends.astype("Int64").astype("str")
+    return ends[0] + " - " + ends[1]
+
+
 def _radiology(export: Export, clock: Clock) -> Iterator[pd.DataFrame]:
-    """An outpatient's note has no `hadm_id`. It is counted, and its text is not kept."""
-    notes = export.batches("radiology", ["stay_id", "time", "text"], titles=TITLES)
+    """A note is known from when it was stored, which is hours after the image was taken.
+
+    An outpatient's note has no `hadm_id`. It is counted, and its text is not kept.
+    """
+    titles = TITLES | {"time": "storetime"}
+    notes = export.batches("radiology", ["stay_id", "time", "text"], titles=titles)
     for batch in clock.timed(notes, ids_optional=True):
         yield batch.assign(text=batch["text"].where(batch["stay_id"].notna()))
 
 
 def _procedures(export: Export, clock: Clock) -> pd.DataFrame:
+    """In the order they were done, but with no time: codes are billed only after discharge."""
     if not {"procedures_icd", "d_icd_procedures"} <= export.files.keys():
         fault(f"{export.source.path}: no radiology table, nor procedures_icd with d_icd_procedures")
         return pd.DataFrame(columns=["stay_id", "hours", "text"], dtype="str")
@@ -105,4 +125,4 @@ def _procedures(export: Export, clock: Clock) -> pd.DataFrame:
         ~table["code"].isin(names["code"]) & (len(names) > 0),
         "not in `d_icd_procedures`",
     )
-    return named.assign(text=named["text"] + ".")[["stay_id", "hours", "text"]]
+    return named.assign(text=named["text"] + ".", hours=float("nan"))[["stay_id", "hours", "text"]]

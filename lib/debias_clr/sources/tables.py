@@ -10,7 +10,7 @@ from debias_clr.sources.vital_names import readings
 def read(export: Export) -> Extract:
     later = ["discharged", "gender", "ethnicity", *export.extra]
     stays = export.stays("stays", ["stay_id", "patient_id", "admitted"], later, OPTIONAL)
-    clock = Clock(stays, export.source.date_order)
+    clock = Clock(stays, export.source.date_order, export.new)
     diagnoses = export.batches("diagnoses", ["stay_id", "code"], ["icd_version", "time"])
     vitals = export.batches("vitals", ["stay_id", "time", "vital", "value"])
     return Extract(
