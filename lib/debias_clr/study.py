@@ -1,5 +1,6 @@
 """The schema of a study file. `docs/study-file.md` explains each key."""
 
+import os
 import re
 from collections.abc import Mapping
 from pathlib import Path
@@ -29,6 +30,7 @@ DEFAULT_GROUPS = {
 
 
 def _beside_study(path: Path, info: ValidationInfo) -> Path:
+    path = Path(os.fsdecode(str(path).encode("utf-8", "surrogateescape")))  # In any locale.
     found = (info.context["folder"] / path.expanduser()).resolve() if info.context else path
     if not found.exists():
         raise ValueError(f"{found} does not exist (paths are relative to the study file)")
@@ -84,6 +86,7 @@ class Source(Section):
     format: Literal["tables", "redcap", "eicu", "mimic-iv"]
     path: ExistingPath
     date_order: Literal["day_first", "month_first"] | None = None
+    icd_version: Literal[9, 10] | None = None
     files: dict[Label, str] = {}
     columns: dict[Label, dict[str, str]] = {}
     vitals: dict[str, Vital | None] = {}

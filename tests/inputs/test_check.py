@@ -1,5 +1,6 @@
 """`debias-clr init` and `check`, and the study's filter."""
 
+import os
 import subprocess
 import sys
 
@@ -76,3 +77,23 @@ def test_the_filter_leaves_stays_out_with_a_reason(tmp_path, rules, kept):
     cohort = load_cohort(write_study(tmp_path, tables, cohort=rules))
     assert list(cohort.stays["stay_id"]) == kept == list(cohort.vitals["stay_id"].unique())
     assert cohort.excluded["reason"].count() == 3 - len(kept)
+
+
+def test_it_names_the_unknown_codes_that_enough_patients_share(tmp_path):
+    tables = ward(60, "s")
+    tables["diagnoses"] += "".join(f"s{stay},Q99.8\n" for stay in range(20)) + "s1,Q77.7\n" * 12
+    text = check(load_study(write_study(tmp_path, tables)))
+    assert "20  Q99.8" in text and "Q77.7" not in text
+
+
+def test_it_works_in_an_ascii_locale(tmp_path):
+    path = write_study(tmp_path, {"diagnoses": "stay_id,code\n007,401.9\n7,584.9\n"})
+    (tmp_path / "extract").rename(tmp_path / "données")
+    path.write_bytes(path.read_bytes().replace(b"extract", "données".encode()))
+    program = (
+        "import sys; from debias_clr.study import load_study; from debias_clr.cohort.ccsr import *;"
+        "study = load_study(sys.argv[1]); print(Ccsr(study.ccsr).categories('401.9'))"
+    )
+    ascii_only = os.environ | {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}
+    output = subprocess.check_output([sys.executable, "-c", program, path], env=ascii_only)
+    assert b"Essential hypertension" in output

@@ -7,9 +7,10 @@ import pandas as pd
 from debias_clr.check.sections import shortfalls
 from debias_clr.cohort.build import build_cohort, cohort_settings
 from debias_clr.cohort.cohort import Cohort
+from debias_clr.cohort.diagnoses import commonest
 from debias_clr.errors import InputError
-from debias_clr.report.disclosure import ROUND_TO
 from debias_clr.report.release import released
+from debias_clr.rounding import ROUND_TO
 from debias_clr.stages import cohort_tables
 from debias_clr.study import MIN_PATIENTS, Study
 
@@ -23,10 +24,14 @@ def check(study: Study) -> str:
     by_group = _cells(study, cohort_tables.left_out(study, cohort))
     missing = _cells(study, cohort_tables.missing_inputs(study, cohort))
     groups = cohort_tables.mapping(study, cohort, study.quotable_from)
+    unknown = commonest(cohort.unknown_codes, study.quotable_from).assign(metric="rows")
     parts = {
+        "The commonest unknown diagnosis codes that may be named": listed_counts(
+            study, unknown, ["code"]
+        ),
         "Stays kept and left out, by group": _crossed(by_group, "step"),
         "Stays that are kept but lack an input": _crossed(missing, "input"),
-        "Recorded values, and their groups": _listed(
+        "Recorded values, and their groups": listed_counts(
             study, groups, ["attribute", "recorded", "group"]
         ),
         "Sections that will say that they cannot be computed": "\n".join(shortfalls(study, cohort)),
@@ -40,18 +45,19 @@ def check(study: Study) -> str:
 def summary(study: Study, cohort: Cohort, more: dict[str, str] | None = None) -> str:
     cleaning = cohort_tables.cleaning(cohort)
     parts = {
-        "Stays": _listed(study, cohort_tables.flow(cohort), ["step"]),
-        "Cleaning": _listed(study, cleaning[cleaning["value"] > 0], ["item"]),
+        "Stays": listed_counts(study, cohort_tables.flow(cohort), ["step"]),
+        "Cleaning": listed_counts(study, cleaning[cleaning["value"] > 0], ["item"]),
         **(more or {}),
     }
     text = "\n\n".join(
         "\n  ".join([title, *(body.splitlines() or ["None."])]) for title, body in parts.items()
     )
-    note = (
-        f"\n\n* could reveal fewer than {MIN_PATIENTS} patients. Other counts are rounded to "
-        f"{ROUND_TO}."
+    if study.public_data:
+        return text
+    return (
+        f"{text}\n\n* could reveal fewer than {MIN_PATIENTS} patients. Other counts are rounded "
+        f"to {ROUND_TO}."
     )
-    return text + note * (not study.public_data)
 
 
 def _cells(study: Study, rows: pd.DataFrame) -> pd.DataFrame:
@@ -61,7 +67,7 @@ def _cells(study: Study, rows: pd.DataFrame) -> pd.DataFrame:
     )
 
 
-def _listed(study: Study, rows: pd.DataFrame, keys: list[str]) -> str:
+def listed_counts(study: Study, rows: pd.DataFrame, keys: list[str]) -> str:
     lines = _cells(study, rows)[["count", *keys]].to_numpy()
     return "\n".join(f"{count:>9}  {' | '.join(labels)}" for count, *labels in lines)
 
@@ -71,5 +77,6 @@ def _crossed(cells: pd.DataFrame, column: str) -> str:
     for attribute, own in cells.groupby("attribute", sort=False):
         table = own.pivot_table("count", column, "group", "first", sort=False)
         table = table[(table != "0").any(axis="columns")].rename_axis(index=None, columns=attribute)
-        tables += [table.to_string()] * (len(table) > 0)
+        if len(table):
+            tables.append(table.to_string())
     return "\n".join(tables)

@@ -5,13 +5,16 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from debias_clr.cohort import losses
 from debias_clr.cohort.cohort import Cohort, with_texts
-from debias_clr.cohort.diagnoses import name_diagnoses
+from debias_clr.cohort.diagnoses import count_codes, name_diagnoses
 from debias_clr.cohort.filters import columns_for, filtered_out
 from debias_clr.cohort.groups import assign_groups
 from debias_clr.cohort.length_of_stay import label_stays
+from debias_clr.cohort.links import check_links
 from debias_clr.cohort.sections import extract_section
-from debias_clr.cohort.vitals import ORPHANS, clean_vitals
+from debias_clr.cohort.vital_losses import VitalLosses
+from debias_clr.cohort.vitals import clean_vitals
 from debias_clr.errors import InputError
 from debias_clr.sources import faults
 from debias_clr.sources.export import Export
@@ -56,17 +59,27 @@ def build_cohort(
         stays = stays.assign(**groups)
         # Each cleaning rule, with how many rows of each stay it applied to.
         notes: dict[str, pd.Series] = {}
-        diagnoses, reports = _texts(extract, stays, ccsr, notes)
+        diagnoses, unknown_codes = _diagnoses(extract, stays, ccsr, source.icd_version, notes)
+        reports = _reports(extract, stays, notes)
         failing = diagnoses.pop("heart_failure")
         stays["heart_failure"] = stays["stay_id"].isin(diagnoses["stay_id"][failing])
 
-        exclusions = filtered_out(stays, extract.diagnoses, rules)
-        exclusions |= {} if new else {"No discharge yet": stays["los_days"].isna()}
-        exclusions["Discharged before admission"] = stays["los_days"] < 0
-        exclusions["No diagnosis"] = ~stays["stay_id"].isin(diagnoses["stay_id"])
-        candidates = stays["stay_id"][~np.any(list(exclusions.values()), axis=0)]
-        vitals = _vitals(extract, stays, candidates, new, notes)
-        exclusions["No vital signs"] = ~stays["stay_id"].isin(vitals["stay_id"].cat.categories)
+        filtered = filtered_out(stays, extract.diagnoses, rules)
+        unusable = _without_dates(stays, new)
+        unusable["No diagnosis"] = ~stays["stay_id"].isin(diagnoses["stay_id"])
+        candidates = _without(stays, filtered | unusable)["stay_id"]
+        vitals = _vitals(extract, source, stays, candidates, new, notes)
+        unusable["No vital signs"] = ~stays["stay_id"].isin(vitals["stay_id"].cat.categories)
+
+        if not faults.any_fault():  # Any other fault would also show as a loss.
+            wanted = _without(stays, filtered)
+            losses.check_stays(extract, wanted, unusable)
+            losses.check_reports(reports[reports["stay_id"].isin(candidates)])
+            if not new:  # An audit says for itself which attributes it could not test.
+                for attribute in attributes:
+                    losses.check_attribute(wanted, attribute, extract.stays_file)
+    exclusions = filtered | unusable
+    stays = stays.drop(columns=["admitted_on", "placeholder_date"], errors="ignore")
     for name in groups:
         item = f"Stays with {name} set to unknown: the patient's stays disagree"
         notes[item] = stays["stay_id"][conflict[name]].value_counts()
@@ -82,7 +95,7 @@ def build_cohort(
     def of_kept(events: pd.DataFrame) -> pd.DataFrame:
         return events[events["stay_id"].isin(kept["stay_id"])].reset_index(drop=True)
 
-    diagnoses, reports = of_kept(diagnoses[~failing]), of_kept(reports)
+    diagnoses, reports = of_kept(diagnoses[~failing]), of_kept(reports.dropna(subset="text"))
     return Cohort(
         stays=with_texts(label_stays(kept), diagnoses, reports).reset_index(drop=True),
         vitals=vitals,
@@ -94,6 +107,7 @@ def build_cohort(
         icu_only=extract.icu_only,
         stand_in_reports=extract.stand_in_reports,
         reading_counts=extract.reading_counts,
+        unknown_codes=unknown_codes,
     )
 
 
@@ -113,33 +127,62 @@ def _sampled(extract: Extract, sample: Sample) -> pd.DataFrame:
     return stays
 
 
-def _texts(
-    extract: Extract, stays: pd.DataFrame, ccsr: Path | None, notes: dict[str, pd.Series]
+def _without_dates(stays: pd.DataFrame, new: bool) -> dict[str, pd.Series]:
+    """By reason, the stays whose dates give no length of stay."""
+    reasons = {}
+    if "placeholder_date" in stays:
+        reasons["Placeholder date"] = stays["placeholder_date"]
+    if not new:
+        reasons["No discharge yet"] = stays["los_days"].isna()
+    reasons["Discharged before admission"] = stays["los_days"] < 0
+    return reasons
+
+
+def _without(stays: pd.DataFrame, exclusions: dict[str, pd.Series]) -> pd.DataFrame:
+    return stays[~np.any(list(exclusions.values()), axis=0)] if exclusions else stays
+
+
+def _diagnoses(
+    extract: Extract,
+    stays: pd.DataFrame,
+    ccsr: Path | None,
+    icd_version: int | None,
+    notes: dict[str, pd.Series],
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
-    def own(kind: str, events: pd.DataFrame) -> pd.DataFrame:
-        orphan = ~events["stay_id"].isin(extract.stays["stay_id"])
-        _check_links(kind, len(events), orphan.sum(), extract.stays_file)
-        notes[f"Rows of {kind} dropped: no such stay"] = events["stay_id"][orphan].value_counts(
-            dropna=False
-        )
-        return events[events["stay_id"].isin(stays["stay_id"])]
+    """Those with a text, and the counts of the unknown codes."""
+    named_by = extract.diagnoses.columns.intersection(["code", "name"])
+    listed = _of_stays("diagnoses", extract, stays, notes).dropna(subset=named_by, how="all")
+    diagnoses = name_diagnoses(listed, stays, ccsr, icd_version)
+    unknown = diagnoses[diagnoses["text"].isna()]
+    notes["Diagnoses dropped: unknown code"] = unknown["stay_id"].value_counts()
+    return diagnoses.dropna(subset="text").drop(columns="code"), count_codes(unknown, stays)
 
-    def written(events: pd.DataFrame, item: str) -> pd.DataFrame:
-        notes[item] = events["stay_id"][events["text"].isna()].value_counts()
-        return events.dropna(subset="text")
 
-    named = extract.diagnoses.columns.intersection(["code", "name"])
-    listed = own("diagnoses", extract.diagnoses).dropna(subset=named, how="all")
-    diagnoses = written(name_diagnoses(listed, ccsr), "Diagnoses dropped: unknown code")
-    reports = own("reports", extract.reports).dropna(subset="text")
+def _reports(extract: Extract, stays: pd.DataFrame, notes: dict[str, pd.Series]) -> pd.DataFrame:
+    """One that is discarded has no `text`."""
+    reports = _of_stays("reports", extract, stays, notes).dropna(subset="text")
     if not extract.stand_in_reports:
         sections = by_distinct(reports["text"], lambda texts: texts.map(extract_section))
         reports = reports.assign(text=sections.astype("str"))
-    return diagnoses, written(reports, "Reports discarded: no section to keep")
+    discarded = reports["stay_id"][reports["text"].isna()]
+    notes["Reports discarded: no section to keep"] = discarded.value_counts()
+    return reports
+
+
+def _of_stays(
+    kind: str, extract: Extract, stays: pd.DataFrame, notes: dict[str, pd.Series]
+) -> pd.DataFrame:
+    events: pd.DataFrame = getattr(extract, kind)
+    rows = events["stay_id"].value_counts(dropna=False)
+    check_links(kind, rows, extract)
+    orphans = rows[~rows.index.isin(extract.stays["stay_id"])]
+    notes[f"Rows of {kind} dropped: no such stay"] = orphans
+    return events[events["stay_id"].isin(stays["stay_id"])]
 
 
 def _vitals(
     extract: Extract,
+    source: Source,
     stays: pd.DataFrame,
     candidates: pd.Series,
     new: bool,
@@ -148,19 +191,11 @@ def _vitals(
     ends = extract.stays.set_index("stay_id")["end_hours"].sort_index()
     ends = ends.fillna(np.inf) if new else ends
     masks = ends.index.isin(stays["stay_id"]), ends.index.isin(candidates)
-    vitals, dropped, read = clean_vitals(extract.vitals, ends, *masks)
-    _check_links("vitals", read, dropped[ORPHANS].sum() if read else 0, extract.stays_file)
+    watch = VitalLosses(extract, source)
+    vitals, dropped, _ = clean_vitals(watch.counted(extract.vitals), ends, *masks)
+    watch.check(vitals, dropped, candidates)
     notes |= dropped
     return vitals
-
-
-def _check_links(kind: str, rows: int, orphans: int, stays_file: str) -> None:
-    if faults.any_fault():  # An unread column would look like either of these.
-        return
-    if not rows and kind != "reports":
-        faults.fault(f"{kind}: the table has no rows, and every stay needs one")
-    elif rows and orphans == rows:
-        faults.fault(f"{kind}, column `stay_id`: no id matches one in {stays_file}")
 
 
 def _tally(notes: dict[str, pd.Series], patient: pd.Series) -> pd.DataFrame:

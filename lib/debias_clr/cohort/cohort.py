@@ -1,6 +1,6 @@
 """The stays of a study, and their inputs within a window of time."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 import pandas as pd
@@ -21,6 +21,7 @@ class Cohort:
     recorded: each stay's attributes as the source wrote them.
     notes: how often each cleaning rule applied: `item`, `value`, `patients`.
     stand_in_reports: what takes the place of narrative reports, if the source has none.
+    unknown_codes: the diagnosis codes that were dropped: `code`, `value`, `patients`.
     """
 
     stays: pd.DataFrame
@@ -33,6 +34,7 @@ class Cohort:
     icu_only: bool
     stand_in_reports: str | None
     reading_counts: pd.DataFrame | None
+    unknown_codes: pd.DataFrame = field(default_factory=pd.DataFrame)
 
     def readings_per_stay(self) -> pd.DataFrame:
         """By stay and vital. Where the source was thinned, its own counts from before that."""
