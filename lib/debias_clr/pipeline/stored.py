@@ -18,7 +18,7 @@ MANIFEST, TEXT_MODEL = "pipeline.json", "text-model"
 SETTINGS = {
     **dict.fromkeys(("name", "public_data", "attributes", "cohort", "encoder_precision"), True),
     **dict.fromkeys(("autoencoder", "bootstrap", "audit"), True),
-    "source": {"format", "date_order", "files", "columns", "vitals"},
+    "source": {"format", "date_order", "icd_version", "files", "columns", "vitals"},
 }
 
 
