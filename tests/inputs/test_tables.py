@@ -149,6 +149,7 @@ def test_an_ambiguous_date_needs_the_setting(tmp_path):
             "vitals.csv, column `vital`, data row 1, 3",
         ),
         ("vitals", "", "vitals.csv"),
+        ("stays", "age," + HEADER + "inf,7,p,2021-03-14,,F,Asian\n", "not an age in years"),
         *(
             (name, CLEAN[name].split("\n")[0], "has no rows")
             for name in ("stays", "diagnoses", "vitals")

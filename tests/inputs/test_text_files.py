@@ -5,7 +5,7 @@ import gzip
 import pytest
 
 from debias_clr import InputError
-from debias_clr.sources import decoding
+from debias_clr.sources import decoding, delimited
 from debias_clr.sources.files import read_table
 
 TEXT = "Patient’s œdema – 2½ cm, 37 °C, größer"
@@ -61,6 +61,16 @@ def test_a_file_that_breaks_off_or_changes_encoding_is_refused(tmp_path, monkeyp
 )
 def test_line_ends_separators_and_furniture(tmp_path, content):
     assert rows_of(tmp_path, content) == [["1", "a, b, c"], ["2", "d"]]
+
+
+@pytest.mark.parametrize("size", range(90, 130, 7))
+def test_a_long_file_is_cut_only_between_rows(tmp_path, monkeypatch, size):
+    monkeypatch.setattr(decoding, "BYTES_AT_ONCE", 16)
+    monkeypatch.setattr(delimited, "CHARACTERS_AT_ONCE", size)
+    content = "stay_id,text\r\n" + '1,"a\r\n""b"",\r\nc"\r\n2,a 5" mass\r\n"3","d\ne"\r\n' * 6
+    assert (
+        rows_of(tmp_path, content) == [["1", 'a\n"b",\nc'], ["2", 'a 5" mass'], ["3", "d\ne"]] * 6
+    )
 
 
 def test_a_last_row_with_only_its_id_is_no_footer(tmp_path):

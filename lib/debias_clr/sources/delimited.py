@@ -2,11 +2,10 @@
 
 import csv
 import io
-import os
 import re
-import threading
+import tempfile
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from itertools import chain, islice, zip_longest
 from statistics import median
 
@@ -20,8 +19,10 @@ from debias_clr.sources.queries import selected
 
 SEPARATORS = ",;\t|"
 ROWS_SAMPLED = 200
+# DuckDB keeps all that it has read of a file in memory, so it is given one part at a time.
+CHARACTERS_AT_ONCE = 2**26
 # DuckDB drops what follows a quote that never closes. This row, added last, shows that it did not.
-END = "\x03end of file"
+END = "\x03end of part"
 
 
 def read_delimited(
@@ -43,26 +44,55 @@ def read_delimited(
         "auto_detect=false, header=false, null_padding=true, quote='\"', escape='\"', comment='', "
         r"new_line='\n', parallel=false)"
     )
-    text, ended = chain([start], blocks, [f"\n{END}\n"]), False
+    done = 0
+    for part in _parts(chain([start], blocks), separator):
+        # The file has no name, so nobody else can open it and it ends with the process.
+        with tempfile.TemporaryFile() as copy:
+            copy.writelines(text.encode() for text in (part, f"\n{END}\n"))
+            copy.seek(0)
+            for cells in _cells(query, f"/dev/fd/{copy.fileno()}", rows_at_once, file.name, done):
+                done += len(cells)
+                yield cells
+
+
+def _cells(
+    query: str, path: str, rows_at_once: int, name: str, rows_before: int
+) -> Iterator[pd.DataFrame]:
+    ended, place = False, name
     try:
-        with _piped(text) as pipe, selected(query, pipe, rows_at_once) as batches:
+        with selected(query, path, rows_at_once) as batches:
             for batch in batches:
                 cells = batch.to_pandas().astype("str")
                 ended = cells.iloc[-1, 0] == END
                 yield cells.iloc[:-1] if ended else cells
     except (duckdb.Error, OSError) as error:
         # DuckDB's own message quotes the line, so only its number is passed on.
-        line = re.search(r"on Line: (\d+)", str(error))
-        raise _unreadable(f"{file.name}, line {line[1]}" if line else file.name) from None
+        if line := re.search(r"on Line: (\d+)", str(error)):
+            place = f"{name}, line {rows_before + int(line[1])}"
     if not ended:
-        raise _unreadable(file.name)
+        raise InputError(
+            f"{place}: cannot be read. Save it with no unclosed quote and no more cells than the "
+            "header has"
+        )
 
 
-def _unreadable(place: str) -> InputError:
-    return InputError(
-        f"{place}: cannot be read. Save it with no unclosed quote and no more cells than the "
-        "header has"
-    )
+def _parts(blocks: Iterable[str], separator: str) -> Iterator[str]:
+    """The text, cut only between rows: a line end within quotes ends no row."""
+    opens_cell = rf"(?:(?<![^{separator}\n])|(?<=[{separator}\n] ))"
+    cell_text = rf'[^"\n]++|{opens_cell}"(?:[^"]++|"")*+"|(?!{opens_cell})"'
+    whole_rows = re.compile(rf"(?:(?:{cell_text})*+\n)*+")
+    waiting: list[str] = []
+    for block in blocks:
+        waiting.append(block)
+        if sum(map(len, waiting)) < CHARACTERS_AT_ONCE:
+            continue
+        text = "".join(waiting)
+        rows = whole_rows.match(text) if '"' in text else None
+        end = rows.end() if rows else text.rfind("\n") + 1
+        end = end or len(text)  # No row is so long, and the parser will say so.
+        yield text[:end]
+        waiting = [text[end:]]
+    yield "".join(waiting)
 
 
 def _layout(start: str, is_table: Callable[[pd.DataFrame], bool]) -> tuple[str, int]:
@@ -87,29 +117,3 @@ def _first_rows(start: str, separator: str) -> list[list[str]]:
         for row in islice(filter(None, lines), ROWS_SAMPLED):
             rows.append(row)
     return rows or [[""]]
-
-
-@contextmanager
-def _piped(blocks: Iterable[str]) -> Iterator[str]:
-    """A path that gives the text as UTF-8. It is a pipe, so no record is written to disk."""
-    reading, writing = os.pipe()
-    failures: list[Exception] = []
-
-    def feed() -> None:
-        # The pipe breaks where the reader needs only the first rows.
-        with suppress(BrokenPipeError), os.fdopen(writing, "wb") as pipe:
-            try:
-                for block in blocks:
-                    pipe.write(block.encode())
-            except BrokenPipeError:
-                raise
-            except Exception as error:  # Kept before the pipe closes, which looks like the end.
-                failures.append(error)
-
-    threading.Thread(target=feed, daemon=True).start()
-    try:
-        yield f"/dev/fd/{reading}"
-    finally:
-        os.close(reading)
-        if failures:
-            raise failures[0] from None

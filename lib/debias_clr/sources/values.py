@@ -43,7 +43,8 @@ def whole_numbers(table: pd.DataFrame, column: str) -> pd.Series:
 def ages(table: pd.DataFrame) -> pd.Series:
     """Years. `> 89` and anything older is 90, the oldest group."""
     years = measurements(table["age"].str.replace(r"^(>\s*89|>=\s*90|90\+)$", "90", regex=True))
-    refuse(table, "age", table["age"].notna() & ~(years >= 0), "not an age in years")
+    is_age = years.between(0, float("inf"), inclusive="left")
+    refuse(table, "age", table["age"].notna() & ~is_age, "not an age in years")
     return years.clip(upper=OLDEST)
 
 
