@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from benchmarks import commands, limits, scale, stages, study
+from benchmarks import audit, commands, limits, scale, stages, study
 
 PARTS: dict[str, Callable[[Path, bool], pd.DataFrame]] = {
     "limits": lambda folder, whole: limits.table(),
@@ -17,6 +17,7 @@ PARTS: dict[str, Callable[[Path, bool], pd.DataFrame]] = {
     "fairness": lambda folder, whole: stages.table(folder, {"fairness": (100_000,)}),
     "study": lambda folder, whole: study.table(whole),
     "commands": lambda folder, whole: commands.table(folder),
+    "audit": lambda folder, whole: audit.table(),
     "growth": scale.growth,
     "large": lambda folder, whole: scale.large(folder),
 }

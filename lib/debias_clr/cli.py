@@ -66,6 +66,13 @@ def _parser() -> argparse.ArgumentParser:
         add("stays", type=Path, help="a folder in that study's format, or a study file for one")
         add("--attribute", help=f"default: {'the first' if action is apply else 'all'}")
         add("--method", help="debias_clr (default), debias_clr_r, debias_clr_plus or leace")
+    made[apply].add_argument(
+        "--without",
+        action="append",
+        default=[],
+        metavar="INPUT",
+        help="go on although most stays lack this input, such as `reports` or `pulse`",
+    )
     made[apply].add_argument("--out", type=Path, required=True, help="a new .parquet or .csv file")
     for side in ("a", "b"):
         made[compare].add_argument(side, type=Path, help="a folder such as results/eicu-demo")
@@ -101,11 +108,18 @@ def apply(arguments: argparse.Namespace) -> None:
     """Turn new stays into debiased embeddings, with a saved pipeline."""
     from debias_clr.pipeline.commands import apply
 
-    apply(arguments.pipeline, arguments.stays, arguments.out, arguments.attribute, arguments.method)
+    apply(
+        arguments.pipeline,
+        arguments.stays,
+        arguments.out,
+        arguments.attribute,
+        arguments.method,
+        arguments.without,
+    )
 
 
 def audit(arguments: argparse.Namespace) -> None:
-    """Print leakage and gaps in new stays as CSV. The exit code is 3 if any has drifted."""
+    """Print inputs, leakage and gaps of new stays as CSV. The exit code is 3 if any has drifted."""
     from debias_clr.pipeline.commands import audit
 
     sys.exit(audit(arguments.pipeline, arguments.stays, arguments.attribute, arguments.method))

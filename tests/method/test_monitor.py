@@ -3,11 +3,11 @@
 from dataclasses import replace
 
 import numpy as np
-import pandas as pd
 import pytest
 
 from debias_clr.fairness.risk_model import RiskModel
 from debias_clr.pipeline import monitor
+from debias_clr.pipeline.drift import Comparison, flagged
 from debias_clr.stages.audit import divide
 from noise import noise, run_in
 
@@ -27,10 +27,9 @@ def drifted(tmp_path_factory):
         reference = monitor.measure(stays(seed), "ethnicity", model, 100, 0)
         new = stays(1000 + seed, 800)
         new = replace(new, X=change(new.X, new.groups("ethnicity")[:, None] == 0))
-        rows = pd.DataFrame(
-            monitor.measure(new, "ethnicity", model, 100, 0, monitor.probe_rows_of(reference))
-        )
-        return set(monitor.flagged(rows, reference, 0.05).query("drift == 'yes'")["metric"])
+        rows = monitor.measure(new, "ethnicity", model, 100, 0, monitor.probe_rows_of(reference))
+        compared = [Comparison({"by": "all"}, *pair) for pair in zip(rows, reference, strict=True)]
+        return set(flagged(compared, 0.05).query("drift == 'yes'")["metric"])
 
     return flags
 
@@ -60,3 +59,14 @@ def test_no_patient_or_site_is_on_both_sides(tmp_path, random, column):
     assert fitting.sum() > 50 and audited.sum() > 50
     for labels in (data.patients, data.stays[column]):
         assert not set(labels[fitting]) & set(labels[audited])
+
+
+@pytest.mark.parametrize("column", ["site", "period"])
+@pytest.mark.parametrize("seed", range(4))
+def test_a_few_stray_stays_never_make_a_side_of_their_own(tmp_path, column, seed):
+    data = noise(run_in(tmp_path), 400, 2)
+    data.stays[column] = np.repeat(["2017", "2019", "2020", "2021", "2024"], [1, 3, 196, 198, 2])
+    fitting, audited = divide(data, column, seed)
+    assert fitting.sum() > 190 and audited.sum() > 190
+    if column == "period":
+        assert set(data.stays[column][audited]) == {"2021", "2024"}

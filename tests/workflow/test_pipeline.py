@@ -9,6 +9,7 @@ import pandas as pd
 import pytest
 
 from debias_clr import InputError, load_pipeline
+from debias_clr.report.findings.audit import changes
 from extracts import MARKER, ward, write_study
 
 
@@ -66,7 +67,9 @@ def test_what_it_lacks_is_a_clear_error(own, pipeline, tmp_path):
 
 
 def test_an_audit_leaves_out_the_patients_that_were_fitted_on(own, project, pipeline):
-    table = pipeline.audit(project.top / "own/extract").set_index(["by", "metric"]).sort_index()
+    table = (
+        pipeline.audit(project.top / "own/extract", "unit").set_index(["by", "metric"]).sort_index()
+    )
     assert table["value"]["left out", "stays"].item() == 190  # 192, rounded.
     assert (
         table["value"]["all", "leakage_auc"].item()
@@ -79,5 +82,29 @@ def test_a_new_leak_fails_the_audit_by_site(own, project):
     extract(project.top / "next", ward(300, f"new{MARKER}", seed=1, tell=" Seen in clinic."))
     command = "debias-clr audit own/study.yaml next/extract > next/audit.csv; echo exit $?"
     log, table = project.shell(command), (project.top / "next/audit.csv").read_text()
-    assert log.endswith("exit 3\n") and "unit: leakage_auc, site @north" in log
+    assert log.endswith("exit 3\n") and "Site @north: Leakage AUC for unit has risen by" in log
     assert ",site,'@north,yes,leakage_auc," in table and MARKER not in log + table
+
+
+def test_an_attribute_with_no_debiaser_is_not_passed(own, project):
+    log = project.shell("debias-clr audit own/study.yaml own/extract > /dev/null; echo exit $?")
+    assert log.endswith("exit 1\n") and "The audit says nothing of ethnicity" in log
+
+
+def test_a_changed_vital_is_drift_and_is_said_in_words(own, pipeline, tmp_path):
+    tables = ward(240, MARKER)
+    vitals = pd.read_csv(io.StringIO(tables["vitals"]))
+    tables["vitals"] = vitals.assign(value=vitals["value"] + 20).to_csv(index=False)
+    said = changes(pipeline.audit(extract(tmp_path, tables), "unit"))
+    assert any(
+        s.startswith("All stays: Pulse (mean) has risen by 20.0 beats a minute") for s in said
+    )
+
+
+def test_apply_stops_if_most_stays_have_lost_an_input_unless_that_is_meant(own, pipeline, tmp_path):
+    tables = ward(60, "new", seed=1)
+    tables["reports"] = "".join(tables["reports"].splitlines(keepends=True)[:3])
+    folder = extract(tmp_path, tables)
+    with pytest.raises(InputError, match=r"have no reports.*--without reports"):
+        pipeline.apply(folder)
+    assert len(pipeline.apply(folder, without=["reports"])) == 60

@@ -4,8 +4,10 @@ import json
 from pathlib import Path
 
 import numpy as np
+import pytest
 
-from debias_clr import load_pipeline
+from debias_clr import InputError, load_pipeline
+from debias_clr.pipeline import commands
 from extracts import ward, write_study
 
 SAVED = Path(__file__).parent / "saved-pipeline-1"
@@ -19,3 +21,31 @@ def test_it_gives_the_same_embeddings_and_still_audits(tmp_path):
         )
     audit = pipeline.audit(write_study(tmp_path, ward(100, "new", seed=1)))
     assert audit.query("by == 'all' and metric == 'leakage_auc'")["drift"].item() == "no"
+
+
+def audited(folder, tables, capsys):
+    code = commands.audit(SAVED / "pipeline", write_study(folder, tables), None, None)
+    return code, capsys.readouterr().err
+
+
+def test_its_audit_says_which_tests_it_lacks(tmp_path, capsys):
+    code, said = audited(tmp_path, ward(100, "new", seed=1), capsys)
+    assert code == 0
+    assert "saved without them; run its study again): Every input's presence and level." in said
+
+
+def test_a_vital_that_has_gone_is_drift_and_stops_apply(tmp_path, capsys):
+    tables = ward(100, "new", seed=1)
+    tables["vitals"] = tables["vitals"].replace("pulse", "systolic_bp")
+    code, said = audited(tmp_path, tables, capsys)
+    assert code == 3 and "Pulse (stays with any) is zero. The input has gone." in said
+    with pytest.raises(InputError, match="--without pulse"):
+        load_pipeline(SAVED / "pipeline").apply(tmp_path / "study.yaml")
+
+
+def test_an_attribute_that_could_not_be_tested_is_an_error(tmp_path, capsys):
+    tables = ward(100, "new", seed=1)
+    tables["stays"] = tables["stays"].replace(",F,", ",M,")
+    with pytest.raises(InputError, match="The audit says nothing of gender"):
+        audited(tmp_path, tables, capsys)
+    assert "Leakage was not tested for gender (too few stays" in capsys.readouterr().err

@@ -4,19 +4,29 @@ import os
 import sys
 from pathlib import Path
 
-from debias_clr.check.text import summary
+import pandas as pd
+
+from debias_clr.check.text import listed_counts, summary
 from debias_clr.cohort.cohort import Cohort
 from debias_clr.errors import InputError, TooFewError
 from debias_clr.pipeline.pipeline import Pipeline, load_pipeline
 from debias_clr.report.escaping import spreadsheet_text
+from debias_clr.report.findings import audit as words
+from debias_clr.report.findings.phrases import listed
 from debias_clr.report.release import csv_text
 from debias_clr.stages.cohort_tables import lacking
+from debias_clr.stages.rows import count_among
 
 DRIFT = 3  # The exit code. 1 is an error, and 2 a wrong command.
 
 
 def apply(
-    pipeline: Path, stays: Path, out: Path, attribute: str | None, method: str | None
+    pipeline: Path,
+    stays: Path,
+    out: Path,
+    attribute: str | None,
+    method: str | None,
+    without: list[str],
 ) -> None:
     if out.suffix not in (".parquet", ".csv"):
         raise InputError("--out: name a .parquet or .csv file")
@@ -24,7 +34,9 @@ def apply(
         raise InputError(f"--out: {out} {'exists already' if out.exists() else 'is in no folder'}")
     loaded = load_pipeline(pipeline)
     chosen = loaded.choice(attribute, method)
-    embeddings = loaded.apply(_read(loaded, stays, groups=False), attribute, method)
+    embeddings = loaded.apply(
+        _read(loaded, stays, groups=False), attribute, method, without=without
+    )
     os.umask(0o077)
     unfinished = out.with_name(f".{out.name}.part")
     if out.suffix == ".csv":
@@ -44,25 +56,24 @@ def audit(pipeline: Path, stays: Path, attribute: str | None, method: str | None
     cohort = _read(loaded, stays, groups=True)
     table = loaded.audit(cohort, attribute, method)
     sys.stdout.write(csv_text(table))
-    drifted, tested = table[table["drift"] == "yes"], table[table["drift"].isin(["yes", "no"])]
-    _say(
-        f"Drift in {len(drifted)} of {len(tested)} measures; "
-        f"{(table['drift'] == 'untested').sum()} could not be tested."
-    )
-    for line in drifted.itertuples():
-        _say(
-            f"  {line.attribute}: {line.metric}, {line.by} "
-            f"{line.slice if line.by != 'all' else 'stays'}"
+    lines = [words.tally(table), *(f"  {each}" for each in words.changes(table))]
+    _say("\n".join([*lines, *words.not_tested(table), words.smallest_changes(table)]))
+    if (table["drift"] == "yes").any():
+        return DRIFT
+    if untested := words.untested_attributes(table):
+        raise TooFewError(
+            f"The audit says nothing of {listed(untested, 'or')}. Give it more stays of each "
+            "group, or audit another attribute alone with --attribute"
         )
-    if drifted.empty and not (tested["metric"] == "leakage_auc").any():
-        raise TooFewError("Leakage could not be tested: too few new patients have a known group")
-    return DRIFT if len(drifted) else 0
+    return 0
 
 
 def _read(pipeline: Pipeline, stays: Path, groups: bool) -> Cohort:
     cohort = pipeline.read(stays, groups)
-    absent = [name for name, lacks in lacking(cohort).items() if lacks.all()]
-    _say(summary(pipeline.study, cohort, {"Inputs that no stay has": "\n".join(absent)}) + "\n")
+    rows = [count_among(cohort.stays, lacks, input=name) for name, lacks in lacking(cohort).items()]
+    lacks = listed_counts(pipeline.study, pd.DataFrame(rows).query("value > 0"), ["input"])
+    _say(summary(pipeline.study, cohort, {"Stays that lack an input, which is filled in": lacks}))
+    _say("")
     return cohort
 
 

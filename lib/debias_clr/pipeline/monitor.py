@@ -1,11 +1,10 @@
-"""What an audit measures on a set of stays, and when that has drifted."""
+"""What an audit measures on the debiased embeddings of a set of stays."""
 
 from collections.abc import Callable
 from functools import partial
 
 import numpy as np
 import pandas as pd
-from scipy.stats import norm
 
 from debias_clr.absence import attempt
 from debias_clr.debiasers.components import standardise
@@ -18,14 +17,13 @@ from debias_clr.evaluation.permutation import fold_numbers
 from debias_clr.evaluation.probes import probe_scores
 from debias_clr.fairness.gaps import cells_of, rates_of
 from debias_clr.fairness.risk_model import RiskModel
+from debias_clr.rounding import MIN_PATIENTS
 from debias_clr.stages.dataset import KINDS, Dataset
 from debias_clr.stages.rows import estimate
 
 FOLDS = 5
-MIN_PATIENTS = 11  # In each class. With fewer, the normal approximation of the test is too rough.
-MAX_STAYS = (
-    2000  # Of one slice. More are sampled by patient: the reference limits the power anyway.
-)
+# Of one slice. More are sampled by patient: the reference limits the power anyway.
+MAX_STAYS = 2000
 # A bootstrap holds the probes fixed, and so misses about half the variance of a cross-validated
 # AUC.
 PROBE_VARIANCE = 2
@@ -34,16 +32,13 @@ SIGNED_GAPS = {
     "true_positive_gap": ("true_positive_rate", (1,)),
     "false_positive_gap": ("false_positive_rate", (0,)),
 }
-# Which way is worse: up, down, away from zero, or any way at all.
-WORSE: dict[str, Callable[[float, float], bool]] = {
-    "leakage_auc": lambda now, then: now > max(then, 0.5),
-    **dict.fromkeys(
-        [*(f"sc_weat_{kind}" for kind in KINDS), *SIGNED_GAPS],
-        lambda now, then: abs(now) > abs(then),
-    ),
-    "long_stay_auc": lambda now, then: now < then,
-    "input_distance": lambda now, then: True,
-}
+METRICS = (
+    "leakage_auc",
+    *(f"sc_weat_{kind}" for kind in KINDS),
+    *SIGNED_GAPS,
+    "long_stay_auc",
+    "input_distance",
+)
 
 
 def measure(
@@ -54,7 +49,7 @@ def measure(
     seed: int,
     probe_rows: int | None = None,
 ) -> list[dict]:
-    """A row for each of `WORSE`, with its standard `error`. `data.X` is the debiased embedding.
+    """A row for each of `METRICS`, with its standard `error`. `data.X` is the debiased embedding.
 
     Gaps are the first group's minus the second's. A probe finds more in more stays, so it is given
     at most `probe_rows` of them, as many as it had for the reference.
@@ -68,6 +63,7 @@ def measure(
     cells = cells_of(y.clip(0), flags)
 
     def enough(rows: np.ndarray, classes: np.ndarray, count: int = 2) -> None:
+        """With fewer in a class, the normal approximation of the test is too rough."""
         if (
             len(set(classes[rows])) < count
             or fewest_patients(who[rows], classes[rows]) < MIN_PATIENTS
@@ -114,7 +110,7 @@ def measure(
         distance,
     ]
     lines = []
-    for metric, make in zip(WORSE, makers, strict=True):
+    for metric, make in zip(METRICS, makers, strict=True):
         if isinstance(found := attempt(make), TooFewError):
             lines.append(estimate(metric, found))
             continue
@@ -125,6 +121,8 @@ def measure(
             n=int(rows.sum()),
             patients=fewest_patients(who[rows], *(s[rows] for s in sides)),
         )
+        if metric in SIGNED_GAPS:
+            line["denominator"] = int(np.bincount(groups[rows]).min())
         if line.pop("draws", None) is not None:
             line["error"] = np.nanstd(values[1:]) * (PROBE_VARIANCE**0.5 if make is leakage else 1)
         lines.append(line)
@@ -132,34 +130,7 @@ def measure(
 
 
 def absent(reason: TooFewError) -> list[dict]:
-    return [estimate(metric, reason) for metric in WORSE]
-
-
-def flagged(rows: pd.DataFrame, reference: list[dict], level: float) -> pd.DataFrame:
-    """The reference's rows and then `rows`, with `drift`: `yes`, `no`, or `untested`.
-
-    A measure has drifted if it is worse than the reference, by a two-sided z-test whose `level` is
-    shared among all that are tested (Bonferroni).
-    """
-    columns = ["metric", "value", "error"]
-    now = rows.reindex(columns=columns)
-    then = (
-        pd.DataFrame(reference)
-        .reindex(columns=columns)
-        .set_index("metric")
-        .loc[now["metric"]]
-        .set_axis(now.index)
-    )
-    z = ((now["value"] - then["value"]) / np.hypot(now["error"], then["error"]).clip(1e-9)).abs()
-    worse = [
-        WORSE[m](a, b) for m, a, b in zip(now["metric"], now["value"], then["value"], strict=True)
-    ]
-    drifted = (z > norm.isf(level / 2 / max(1, z.count()))) & np.array(worse, bool)
-    drift = np.select([z.isna(), drifted], ["untested", "yes"], "no")
-    first = pd.DataFrame(reference).assign(by="reference", slice="all", drift="")
-    table = pd.concat([first, rows.assign(drift=drift)], ignore_index=True)
-    keys = ["by", "slice", "drift"]
-    return table[[*keys, *table.columns.difference([*keys, "error"])]]
+    return [estimate(metric, reason) for metric in METRICS]
 
 
 def probe_rows_of(reference: list[dict]) -> int | None:

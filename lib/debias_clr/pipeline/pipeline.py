@@ -1,6 +1,6 @@
 """From new stays to debiased embeddings, and to an audit of them."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -22,8 +22,9 @@ from debias_clr.features.phenotypes import Phenotyper
 from debias_clr.features.series import resample
 from debias_clr.features.text import embed_texts
 from debias_clr.folders import find_folders, results_root
-from debias_clr.pipeline import monitor, stored
-from debias_clr.pipeline.slices import by_slice
+from debias_clr.pipeline import comparisons, drift, monitor, presence, stored
+from debias_clr.pipeline.inputs import with_levels
+from debias_clr.pipeline.slices import COLUMNS, slices_of
 from debias_clr.report.release import released
 from debias_clr.sources.files import with_columns
 from debias_clr.stages.dataset import KINDS, Dataset
@@ -91,56 +92,87 @@ class Pipeline:
         return build_cohort(source, codes, attributes, Sample(), self.study.cohort, new=True)
 
     def apply(
-        self, stays: str | Path | Cohort, attribute: str | None = None, method: str | None = None
+        self,
+        stays: str | Path | Cohort,
+        attribute: str | None = None,
+        method: str | None = None,
+        *,
+        without: Collection[str] = (),
     ) -> pd.DataFrame:
-        """The debiased embeddings, indexed by `stay_id`."""
-        debiaser = self._part(self.choice(attribute, method)["debiaser"])
-        data = self._features(self.read(stays))
+        """The debiased embeddings, indexed by `stay_id`.
+
+        It is an error if most stays lack an input that they had at the fit, unless `without` names
+        that input.
+        """
+        debiaser, cohort = self._part(self.choice(attribute, method)["debiaser"]), self.read(stays)
+        usual = presence.assumed(self._manifest["vitals"])
+        if "inputs" in self._manifest:
+            usual = self._manifest["inputs"][comparisons.EVERYONE]
+        presence.refuse_lost_inputs(self._levels(cohort).stays, usual, without)
+        data = self._features(cohort)
         return as_frame(debiaser.transform(data.X), data.stays, data.blocks)
 
     def audit(
         self, stays: str | Path | Cohort, attribute: str | None = None, method: str | None = None
     ) -> pd.DataFrame:
-        """A long-form table that may be shared, by default of every attribute that has a debiaser.
+        """A long-form table that may be shared, by default of every attribute.
 
-        Patients that the debiasers were fitted on are left out, and counted.
+        The inputs are tested on all the stays. The embeddings are tested without the patients that
+        the debiasers were fitted on, who are counted.
         """
-        study, entries = self.study, self._manifest["debiasers"]
-        fitted = dict.fromkeys(entry["attribute"] for entry in entries if "status" not in entry)
-        choices = [
-            self.choice(each, method) for each in ([attribute] if attribute else fitted or [None])
-        ]
-        data = self._with_phenotypes(self._features(self.read(stays, groups=True)))
-        seen = pd.Index(stored.pseudonyms(data.patients)).isin(self._manifest["fitted_on"])
-        if seen.all():
-            raise TooFewError("All these patients were seen in fitting, so none can be audited")
-        unseen, parts = data.subset(~seen), []
-        for chosen in choices:
-            measure = partial(
-                monitor.measure,
-                attribute=chosen["attribute"],
-                model=self._part(chosen["model"]),
-                draws=study.bootstrap.draws,
-                seed=study.audit.seed,
-                probe_rows=monitor.probe_rows_of(chosen["reference"]),
-            )
-            debiased = replace(unseen, X=self._part(chosen["debiaser"]).transform(unseen.X))
-            rows = by_slice(debiased, ("period", "region", "site"), study.quotable_from, measure)
-            table = monitor.flagged(rows, chosen["reference"], study.audit.level / len(choices))
-            parts.append(table.assign(attribute=chosen["attribute"], embedding=chosen["method"]))
-        left_out = count_among(data.stays, pd.Series(seen), by="left out", slice="seen in fitting")
-        return released(
-            pd.concat([*parts, pd.DataFrame([left_out])], ignore_index=True), study.public_data
+        study = self.study
+        attributes = [attribute] if attribute else [each.column for each in study.attributes]
+        entries = [self._entry(each, method) for each in attributes]
+        cohort = self.read(stays, groups=True)
+        levels = self._levels(cohort)
+        if "inputs" in self._manifest:
+            compared = comparisons.of_inputs(levels, self._manifest["inputs"], attributes, COLUMNS)
+        else:
+            compared = comparisons.without_input_reference(levels)
+
+        seen = pd.Index(stored.pseudonyms(levels.patients)).isin(self._manifest["fitted_on"])
+        unseen = self._with_phenotypes(self._features(cohort)).subset(~seen)
+        for entry in entries:
+            compared += self._compared(entry, unseen)
+        table = drift.flagged(compared, study.audit.level)
+        left_out = count_among(
+            cohort.stays, pd.Series(seen), by="left out", slice="seen in fitting"
         )
+        table = pd.concat([table, pd.DataFrame([left_out])], ignore_index=True)
+        return released(presence.with_gone(table, self._manifest["vitals"]), study.public_data)
+
+    def _compared(self, entry: dict, unseen: Dataset) -> list[drift.Comparison]:
+        keys = {"attribute": entry["attribute"], "embedding": entry["method"]}
+        if "status" in entry:
+            reason = TooFewError(f"no debiaser was fitted: {entry['status']}")
+            return comparisons.untested(reason, **keys)
+        if unseen.stays.empty:
+            reason = TooFewError("too few stays: every patient was seen in fitting")
+            return comparisons.untested(reason, **keys)
+        measure = partial(
+            monitor.measure,
+            attribute=entry["attribute"],
+            model=self._part(entry["model"]),
+            draws=self.study.bootstrap.draws,
+            seed=self.study.audit.seed,
+            probe_rows=monitor.probe_rows_of(entry["reference"]),
+        )
+        debiased = replace(unseen, X=self._part(entry["debiaser"]).transform(unseen.X))
+        parts = slices_of(debiased, COLUMNS, self.study.quotable_from)
+        return comparisons.of_embedding(debiased, entry["reference"], measure, parts, **keys)
 
     def choice(self, attribute: str | None, method: str | None) -> dict:
-        """The manifest's entry for a debiaser."""
+        """The manifest's entry for a debiaser that was fitted."""
+        entry = self._entry(attribute, method)
+        if "status" in entry:
+            raise TooFewError(f"No debiaser was fitted for {entry['attribute']}: {entry['status']}")
+        return entry
+
+    def _entry(self, attribute: str | None, method: str | None) -> dict:
         entries = self._manifest["debiasers"]
         wanted = attribute or entries[0]["attribute"], method or entries[0]["method"]
         for entry in entries:
             if (entry["attribute"], entry["method"]) == wanted:
-                if "status" in entry:
-                    raise TooFewError(f"No debiaser was fitted for {wanted[0]}: {entry['status']}")
                 return entry
         attributes, methods = (
             ", ".join(dict.fromkeys(e[key] for e in entries)) for key in ("attribute", "method")
@@ -154,6 +186,9 @@ class Pipeline:
         if kind is None:
             raise InputError(f"{self._folder}: `{name}` is of no kind that a pipeline can hold")
         return kind.load(self._folder / name)
+
+    def _levels(self, cohort: Cohort) -> Dataset:
+        return with_levels(Dataset.without_features(cohort.stays, self.study.attributes), cohort)
 
     def _features(self, cohort: Cohort) -> Dataset:
         stays, points, vitals = cohort.stays, self.study.autoencoder.points, {}

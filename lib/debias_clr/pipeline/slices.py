@@ -1,28 +1,41 @@
-"""An audit's parts: all the stays, and those of each period and site."""
+"""An audit's parts: all the stays, each group's, and those of each period, region and site."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
+from typing import NamedTuple
 
-import pandas as pd
+import numpy as np
 
 from debias_clr.stages.cohort_tables import common
 from debias_clr.stages.dataset import Dataset
 
+COLUMNS = ("period", "region", "site")
+ALL, GROUP, UNKNOWN = "all", "group", "unknown"
 
-def by_slice(
-    data: Dataset,
-    columns: Iterable[str],
-    quotable_from: int,
-    measure: Callable[[Dataset], list[dict]],
-) -> pd.DataFrame:
+
+class Slice(NamedTuple):
+    """`rows` is a mask of the stays. `attribute` is that of a group."""
+
+    by: str
+    label: str
+    rows: np.ndarray
+    attribute: str | None = None
+
+
+def slices_of(data: Dataset, columns: Iterable[str], quotable_from: int) -> list[Slice]:
     """Rare labels are pooled. A column with one value would add nothing to `all`."""
-    parts = [("all", "all", data)]
+    found = [Slice(ALL, ALL, np.ones(len(data.stays), bool))]
     for column in columns:
         if column in data.stays and data.stays[column].nunique(dropna=False) > 1:
-            labels = common(data.stays[column], data.stays, quotable_from).fillna("unknown")
-            parts += [
-                (column, label, data.subset((labels == label).to_numpy()))
-                for label in sorted(set(labels))
+            labels = common(data.stays[column], data.stays, quotable_from).fillna(UNKNOWN)
+            found += [
+                Slice(column, each, (labels == each).to_numpy()) for each in sorted(set(labels))
             ]
-    return pd.DataFrame(
-        {"by": by, "slice": label, **row} for by, label, own in parts for row in measure(own)
-    )
+    return found
+
+
+def groups_of(data: Dataset, attributes: Iterable[str]) -> list[Slice]:
+    return [
+        Slice(GROUP, label, data.groups(attribute) == code, attribute)
+        for attribute in attributes
+        for code, label in enumerate(data.pair(attribute))
+    ]

@@ -1,14 +1,14 @@
-"""The audit on the study's own stays: fitted on some sites or one period, run on the rest."""
+"""The audit on the study's own stays: fitted on some sites or periods, run on the rest."""
 
 import numpy as np
 import pandas as pd
 
 from debias_clr.absence import attempt
 from debias_clr.errors import TooFewError
-from debias_clr.evaluation.splits import first_patients
-from debias_clr.pipeline import monitor
-from debias_clr.pipeline.slices import by_slice
-from debias_clr.stages.cohort_tables import common
+from debias_clr.pipeline import comparisons, drift, monitor
+from debias_clr.pipeline.inputs import with_levels
+from debias_clr.pipeline.slices import slices_of
+from debias_clr.stages import cohort as cohort_stage
 from debias_clr.stages.dataset import Dataset, Setup
 from debias_clr.stages.pipeline import fitted_and_judged, measuring
 from debias_clr.stages.risk_models import Chain
@@ -20,6 +20,8 @@ DESIGNS = {"other_sites": "site", "later_periods": "period"}
 def table(run: Run, data: Dataset) -> pd.DataFrame:
     """Of the fitting side, `reference_share` of the patients are held out as the reference."""
     study, method, parts = run.study, run.study.methods[0], []
+    levels = with_levels(data, cohort_stage.load(run))
+    attributes = [each.column for each in study.attributes]
     sides = {
         design: attempt(divide, data, column, study.audit.seed)
         for design, column in DESIGNS.items()
@@ -37,53 +39,53 @@ def table(run: Run, data: Dataset) -> pd.DataFrame:
     }
     chains, references = fitted_and_judged(run, fits)
     for design, own in sides.items():
-        for attribute in (each.column for each in study.attributes):
-            chain = chains.get((design, attribute), own)
+        by = DESIGNS[design]
+        if by == "site" and "region" in data.stays:  # Each of eICU's hospitals is tiny.
+            by = "region"
+        compared = []
+        for attribute in attributes:
+            keys, chain = (
+                {"attribute": attribute, "embedding": method},
+                chains.get((design, attribute), own),
+            )
             if isinstance(chain, TooFewError):
-                reference = monitor.absent(chain)
-                rows = pd.DataFrame(reference).assign(by="all", slice="all")
+                compared += comparisons.untested(chain, **keys)
             else:
                 reference = references[design, attribute]
-                rows = _audited(
-                    run, chain, data.subset(own[1]), attribute, DESIGNS[design], reference
-                )
-            found = monitor.flagged(rows, reference, study.audit.level / len(study.attributes))
-            parts.append(found.assign(design=design, attribute=attribute))
-    return pd.concat(parts, ignore_index=True).assign(protocol="held_out", embedding=method)
+                compared += _compared(run, chain, data.subset(own[1]), by, reference, keys)
+        if not isinstance(own, TooFewError):
+            past = comparisons.input_reference(levels.subset(own[0]))
+            compared += comparisons.of_inputs(levels.subset(own[1]), past, attributes, [by])
+        parts.append(drift.flagged(compared, study.audit.level).assign(design=design))
+    return pd.concat(parts, ignore_index=True).assign(protocol="held_out")
 
 
 def divide(data: Dataset, column: str, seed: int) -> tuple[np.ndarray, np.ndarray]:
-    """The stays to fit on: half the sites, or the first period. Then those to audit.
+    """The stays to fit on, and those to audit. A patient with stays on both sides is not audited.
 
-    A patient with stays on both sides is not audited.
+    Periods are taken in order and sites at random, up to where the two sides are most nearly
+    equal. So a few stray stays never make a side of their own while there is another choice.
     """
     if column not in data.stays or data.stays[column].nunique() < 2:
         raise TooFewError(f"the extract has fewer than two {column}s")
     labels = data.stays[column]
-    known = labels.notna().to_numpy()
-    fitting = known.copy()
-    fitting[known] = (
-        first_patients(labels[known], 0.5, seed)
-        if column == "site"
-        else labels[known] == labels.min()
-    )
-    audited = known & ~pd.Index(data.patients).isin(data.patients[fitting])
+    sizes = labels.value_counts().sort_index()
+    if column == "site":
+        sizes = sizes.iloc[np.random.default_rng(seed).permutation(len(sizes))]
+    last = np.argmin(np.abs(sizes.cumsum().to_numpy()[:-1] - sizes.sum() / 2))
+    fitting = labels.isin(sizes.index[: last + 1]).to_numpy()
+    audited = labels.notna().to_numpy() & ~pd.Index(data.patients).isin(data.patients[fitting])
     if not audited.any():
         raise TooFewError("too few stays: every patient is on the fitting side")
     return fitting, audited
 
 
-def _audited(
-    run: Run, chain: Chain, data: Dataset, attribute: str, by: str, reference: list
-) -> pd.DataFrame:
+def _compared(
+    run: Run, chain: Chain, data: Dataset, by: str, reference: list[dict], keys: dict
+) -> list[drift.Comparison]:
     def measure(own: Dataset) -> list[dict]:
-        return run.store.result(
-            "Auditing", measuring(run, chain, own, attribute, monitor.probe_rows_of(reference))
-        )
+        call = measuring(run, chain, own, keys["attribute"], monitor.probe_rows_of(reference))
+        return run.store.result("Auditing", call)
 
-    by = (
-        "region" if by == "site" and "region" in data.stays else by
-    )  # Each of eICU's hospitals is tiny.
-    rows = by_slice(data, [by], run.study.quotable_from, measure)
-    labels = common(data.stays[by], data.stays, run.study.quotable_from).unique()
-    return rows.assign(slice=labels[0]) if len(labels) == 1 else rows
+    parts = slices_of(data, [by], run.study.quotable_from)
+    return comparisons.of_embedding(data, reference, measure, parts, **keys)

@@ -9,6 +9,8 @@ from debias_clr.absence import attempt
 from debias_clr.errors import TooFewError
 from debias_clr.features.layout import as_frame
 from debias_clr.pipeline import monitor, stored
+from debias_clr.pipeline.comparisons import input_reference
+from debias_clr.pipeline.inputs import with_levels
 from debias_clr.saving import Saveable
 from debias_clr.stages import cohort as cohort_stage
 from debias_clr.stages import features
@@ -87,6 +89,7 @@ def save(run: Run, data: Dataset) -> pd.DataFrame:
     contents = {
         "vitals": list(encoders),
         "debiasers": entries,
+        "inputs": input_reference(with_levels(data, cohort)),
         "fitted_on": sorted(set(stored.pseudonyms(seen))),
     }
     stored.write(

@@ -6,7 +6,9 @@ import re
 import pandas as pd
 
 from debias_clr.fairness.gaps import NEEDS, RATES
+from debias_clr.pipeline.inputs import INPUTS
 from debias_clr.pipeline.monitor import SIGNED_GAPS
+from debias_clr.report.disclosure import ENDINGS
 from debias_clr.workflow.compare import MEASURES, side_by_side
 
 FLIPS = ("flip_attribute", "flip_other_mean", "flip_own_mean", "flip_excess", "observed")
@@ -33,8 +35,6 @@ SMOOTH = (
     ),
     *("input_distance", "share", "per_hour"),
 )
-# What a name gains when it is a change, a gap between groups, or a bin of a curve.
-ENDINGS = r"(_\d+)?(_change)?(_gap)?(_shuffled)?$"
 # Every other metric, which takes in all counts, must match exactly.
 TOLERANCES = {
     "accuracy": 0.02,
@@ -63,6 +63,7 @@ TOLERANCES = {
     "group_share_of_shift": 1e-5,
     # A linear model's rates and gaps move only if a prediction on the threshold flips.
     **dict.fromkeys([*NEEDS, *RATES, *SIGNED_GAPS], 0.02),
+    **{f"{name}_{kind}": 1e-5 for name in INPUTS for kind in ("present", "level")},
     **dict.fromkeys(FLIPS, 2e-3),
     **dict.fromkeys(SMOOTH, 1e-3),
 }
@@ -72,6 +73,8 @@ DECIMAL = r"[+−]?\d+\.\d+"
 
 def family(metrics: pd.Series) -> pd.Series:
     """The names under which they stand in `TOLERANCES`."""
+    audited = metrics.str.replace("_(change|detectable)$", "", regex=True)
+    metrics = audited.where(audited.isin(SIGNED_GAPS), metrics)
     return metrics.where(metrics.isin(TOLERANCES), metrics.str.replace(ENDINGS, "", regex=True))
 
 

@@ -1,29 +1,123 @@
-"""What the book says about the audit."""
+"""An audit in words, for the book and for the terminal. They follow its published table."""
 
 import pandas as pd
 
-from debias_clr.lookup import distinct, where
-from debias_clr.report.audit_views import TITLES
+from debias_clr.lookup import distinct, row, where
+from debias_clr.pipeline.drift import POWER, REFERENCE
+from debias_clr.pipeline.inputs import INPUTS
+from debias_clr.pipeline.slices import ALL, GROUP
+from debias_clr.report.audit_views import TITLES, UNITS
 from debias_clr.report.findings.phrases import by_attribute, listed, spelled
+from debias_clr.report.labels import name, number
+
+TESTED = ["yes", "no"]
+MOST_IN_THE_BOOK = 3
 
 
 def audit(table: pd.DataFrame) -> dict[str, str]:
-    def design(own: pd.DataFrame) -> str:
-        tested, drifted = where(own, drift=["yes", "no"]), where(own, drift="yes")
-        if tested.empty:
-            return f"Nothing could be tested: {own['status'].dropna().iloc[0]}."
-        then, now = (
-            spelled(by_attribute(own, by=by, metric="leakage_auc")) for by in ("reference", "all")
-        )
-        flags = listed(
-            f"“{TITLES[line.metric]}” for {line.attribute} in "
-            f"{'all audited stays' if line.by == 'all' else line.slice}"
-            for line in drifted.itertuples()
-        )
-        return (
-            f"After debiasing, leakage is {then} in the reference, and {now} in the audited stays. "
-            f"Of {len(tested)} measures tested, drift is flagged in {flags}. Too few stays left "
-            f"{len(where(own, drift='untested'))} more untested."
-        )
+    """For each of the book's designs: what it found, and what it could have found."""
+    found = {}
+    for design in distinct(table, "design"):
+        own = where(table, design=design)
+        found[design], found[f"{design}_power"] = _in_the_book(own), smallest_changes(own)
+    return found
 
-    return {each: design(where(table, design=each)) for each in distinct(table, "design")}
+
+def _in_the_book(table: pd.DataFrame) -> str:
+    if where(table, drift=TESTED).empty:
+        return f"Nothing could be tested: {table['status'].dropna().iloc[0]}."
+    leakage = where(table, metric="leakage_auc")
+    then, now = (spelled(by_attribute(leakage, by=by)) for by in (REFERENCE, ALL))
+    sentences, changed = [tally(table)], changes(table)
+    if len(changed) > MOST_IN_THE_BOOK:
+        changed = [*changed[:MOST_IN_THE_BOOK], "The tables below have the others."]
+    sentences += [*changed, *not_tested(table)]
+    sentences.append(
+        f"After debiasing, leakage is {then} in the reference, and {now} in the audited stays."
+    )
+    return " ".join(sentences)
+
+
+def tally(table: pd.DataFrame) -> str:
+    drifted, tested, untested = (len(where(table, drift=d)) for d in ("yes", TESTED, "untested"))
+    if not tested:
+        return "Nothing could be tested."
+    return f"Drift in {drifted} of {tested} measures; {untested} more could not be tested."
+
+
+def changes(table: pd.DataFrame) -> list[str]:
+    """A sentence for each measure that has drifted, those of all the stays first."""
+    drifted = where(table, drift="yes").sort_values("by", key=lambda by: by != ALL, kind="stable")
+    return [_change(table, line) for _, line in drifted.iterrows()]
+
+
+def _change(table: pd.DataFrame, line: pd.Series) -> str:
+    metric, title = line["metric"], TITLES[line["metric"]]
+    keys = line.reindex(["attribute", "by", "slice"]).dropna().to_dict()
+    change = row(table, metric=f"{metric}_change", **keys)["value"]
+    if pd.notna(line.get("embedding")):
+        title += f" for {line['attribute']}"
+    opening = f"{_stays(line)}: {title}"
+    if metric.endswith("_present") and line["value"] == 0:
+        return f"{opening} is zero. The input has gone."
+    if pd.isna(change) and pd.isna(line["value"]):
+        return f"{opening} has changed. The figures would reveal a small count."
+    if pd.isna(change):
+        return f"{opening} has changed, to {_amount(metric, line['value'])}."
+    verb = "has risen" if change > 0 else "has fallen" if change < 0 else "has changed"
+    return (
+        f"{opening} {verb} by {_amount(metric, abs(change))}, to {_amount(metric, line['value'])}."
+    )
+
+
+def _stays(line: pd.Series) -> str:
+    if line["by"] == ALL:
+        return "All stays"
+    if line["by"] == GROUP:
+        return f"{name(line['slice'])} patients"
+    return f"{name(line['by'])} {line['slice']}"
+
+
+def _amount(metric: str, value: float) -> str:
+    if metric.endswith("_present"):
+        return f"{number(100 * value, 1)} in 100"
+    if metric.endswith("_level"):
+        return f"{number(value, 1)} {UNITS[metric.removesuffix('_level')]}"
+    return number(value)
+
+
+def untested_attributes(table: pd.DataFrame) -> list[str]:
+    """Those whose leakage in all the audited stays could not be compared with the reference."""
+    return distinct(where(table, by=ALL, metric="leakage_auc", drift="untested"), "attribute")
+
+
+def not_tested(table: pd.DataFrame) -> list[str]:
+    """What was left untested for all the stays, and why."""
+    sentences, untested = [], where(table, by=ALL, drift="untested")
+    for why, own in where(untested, metric="leakage_auc").groupby("status", sort=False):
+        sentences.append(f"Leakage was not tested for {listed(own['attribute'], 'or')} ({why}).")
+    of_inputs = untested[untested["metric"].str.endswith(("_present", "_level"))]
+    for why, own in of_inputs.groupby("status", sort=False):
+        titles = [TITLES[metric] for metric in own["metric"]]
+        what = "Every input's presence and level" if len(own) == 2 * len(INPUTS) else listed(titles)
+        sentences.append(f"Not tested ({why}): {what}.")
+    return sentences
+
+
+def smallest_changes(table: pd.DataFrame) -> str:
+    """Over all the audited stays. The table has those of each group and slice."""
+    known, parts = where(table, by=ALL).dropna(subset="value"), []
+    for metric in ("leakage_auc", *(f"{each}_level" for each in INPUTS)):
+        for _, line in where(known, metric=f"{metric}_detectable").iterrows():
+            whose = f" for {line['attribute']}" if metric == "leakage_auc" else ""
+            parts.append(f"{TITLES[metric]}{whose}, {_amount(metric, line['value'])}")
+    shares = where(known, metric=[f"{each}_present_detectable" for each in INPUTS])["value"]
+    if len(shares):
+        parts.append(
+            f"the share of stays with an input, {_amount('_present', shares.max())} at most"
+        )
+    if not parts:
+        return "It could not have seen any change in all the stays."
+    return (
+        f"The smallest changes that it would flag {POWER * 10:.0f} times in 10: {'; '.join(parts)}."
+    )

@@ -1,0 +1,74 @@
+"""Each input's presence and level, measured on the records themselves.
+
+An embedding can hide a large change in one input, so an audit looks at each one directly.
+"""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+from scipy import stats
+
+from debias_clr.cohort.cohort import Cohort
+from debias_clr.errors import TooFewError
+from debias_clr.evaluation.cells import fewest_patients
+from debias_clr.rounding import MIN_PATIENTS
+from debias_clr.sources.extract import VITALS
+from debias_clr.stages.cohort_tables import lacking
+from debias_clr.stages.dataset import Dataset
+from debias_clr.stages.rows import estimate
+
+INPUTS = ("diagnoses", "reports", *VITALS)
+
+
+def with_levels(data: Dataset, cohort: Cohort) -> Dataset:
+    """Adds `<input>_level` to the stays: a vital's mean reading, or a text's number of words.
+
+    It is NaN where the stay lacks the input.
+    """
+    stays, lacks = cohort.stays, lacking(cohort)
+    means = cohort.vitals.groupby(["stay_id", "vital"])["value"].mean().unstack()
+    levels = means.rename(index=str, columns=str).reindex(stays["stay_id"], columns=VITALS)
+    levels = levels.set_axis(stays.index)
+    for name, kind in (("diagnoses", "diagnosis"), ("reports", "procedure")):
+        levels[name] = stays[f"{kind}_text"].str.count(r"\S+").mask(lacks[f"{kind} text"])
+    return replace(data, stays=data.stays.join(levels.astype(float).add_suffix("_level")))
+
+
+def measure(stays: pd.DataFrame) -> list[dict]:
+    """For each input, the share of stays that have it and its mean level among those.
+
+    `units` is the number of patients, and `error` the standard error that allows for their repeats.
+    """
+    rows, patients = [], pd.factorize(stays["patient_id"])[0]
+    for name in INPUTS:
+        level = stays[f"{name}_level"].to_numpy()
+        has = ~np.isnan(level)
+        rows.append(_share(f"{name}_present", has, patients))
+        rows.append(_mean(f"{name}_level", level[has], patients[has]))
+    return rows
+
+
+def _share(metric: str, has: np.ndarray, patients: np.ndarray) -> dict:
+    if not len(has):
+        return estimate(metric, TooFewError("too few stays: there is none"))
+    units = len(set(patients))
+    # Jeffreys' interval, in which a patient counts once.
+    count = has.mean() * units
+    low, high = stats.beta.ppf([0.025, 0.975], count + 0.5, units - count + 0.5)
+    low, high = min(low, has.mean()), max(high, has.mean())
+    found = {"value": has.mean(), "low": low, "high": high, "units": units}
+    sizes = {"n": len(has), "denominator": len(has), "patients": fewest_patients(patients, has)}
+    return {"metric": metric, **found, **sizes}
+
+
+def _mean(metric: str, values: np.ndarray, patients: np.ndarray) -> dict:
+    units = len(set(patients))
+    if units < MIN_PATIENTS:
+        return estimate(metric, TooFewError(f"too few stays: it needs {MIN_PATIENTS} patients"))
+    mean = values.mean()
+    residuals = np.bincount(patients, values - mean)
+    error = np.sqrt((residuals**2).sum() * units / (units - 1)) / len(values)
+    reach = stats.t.isf(0.025, units - 1) * error
+    found = {"value": mean, "low": mean - reach, "high": mean + reach, "error": error}
+    return {"metric": metric, **found, "units": units, "patients": units, "n": len(values)}
