@@ -7,6 +7,7 @@ from debias_clr.report.extended import Extended
 from debias_clr.report.labels import ABSENT, number, with_interval
 from debias_clr.report.layout import Column, wide
 from debias_clr.report.published import published
+from debias_clr.report.release import PUBLISHED, marked
 from debias_clr.stages.claims import CLAIMS, TIME, verdict
 
 WORDING = {
@@ -33,7 +34,7 @@ def published_value(claim: str) -> float:
 
 def judged(found: pd.Series) -> str:
     if pd.isna(found["low"]):
-        return ABSENT
+        return ABSENT if pd.isna(found["claim"]) else f"Not tested: {found['status']}"
     word = verdict(found["claim"], found["low"], found["high"])
     return f"{word.capitalize()}: {with_interval(found, 3)}"
 
@@ -55,7 +56,9 @@ def verdicts(ours: pd.DataFrame, extended: Extended) -> pd.DataFrame:
                 "This study: the best setting †": judged(_kept(extended, claim, "best")),
             }
         )
-    return _noted(pd.DataFrame(lines), extended)
+    view = _noted(pd.DataFrame(lines), extended)
+    view.attrs[PUBLISHED] = ours.attrs.get(PUBLISHED)
+    return view
 
 
 def heart_failure(extended: Extended) -> pd.DataFrame:
@@ -102,5 +105,6 @@ def _kept(extended: Extended, claim: str, settings: str) -> pd.Series:
 
 
 def _noted(view: pd.DataFrame, extended: Extended) -> pd.DataFrame:
+    """The tables of `make extended` were published when they were kept."""
     view.attrs["notes"] = [*view.attrs.get("notes", []), extended.note]
-    return view
+    return marked(view)

@@ -101,6 +101,6 @@ def _size(data: Dataset, setup: Setup, Z: np.ndarray, weights: np.ndarray) -> np
     rows = ~data.training(setup.split, setup.fraction) & (groups >= 0)
     effects = [
         effect_sizes(Z[rows], data.topics(kind)[rows], groups[rows], weights[:, rows])
-        for kind in KINDS
+        for kind in [kind for kind in KINDS if (data.topics(kind)[rows] >= 0).any()] or KINDS
     ]
     return np.abs(effects).mean(axis=0)

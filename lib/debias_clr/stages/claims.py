@@ -55,6 +55,8 @@ TIME = "time_drops"
 
 def verdict(claim: str, low: float, high: float) -> str:
     """Supported if the whole interval is on the claim's side, and not if it is all on the other."""
+    if np.isnan(low):
+        return "not tested"
     side, threshold = (-1, 1.0) if claim == TIME else (CLAIMS[claim].side, CLAIMS[claim].threshold)
     least, most = sorted(side * (bound - threshold) for bound in (low, high))
     return "supported" if least > 0 else "not supported" if most < 0 else "inconclusive"

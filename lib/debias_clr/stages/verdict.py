@@ -3,11 +3,12 @@
 import numpy as np
 import pandas as pd
 
+from debias_clr.absence import attempt
 from debias_clr.errors import TooFewError
 from debias_clr.lookup import where
 from debias_clr.stages import attribute_prediction, length_of_stay, sc_weat
 from debias_clr.stages.claims import CLAIMS, PAPERS_ATTRIBUTES
-from debias_clr.stages.dataset import Dataset
+from debias_clr.stages.dataset import KINDS, Dataset
 from debias_clr.stages.rows import estimate
 from debias_clr.stages.run import Run
 
@@ -20,7 +21,7 @@ def narrowed(run: Run) -> Run:
 
 
 def table(run: Run, data: Dataset) -> pd.DataFrame:
-    """Pooled over those attributes, and over classifiers or kinds of phenotype."""
+    """Pooled over those attributes, and over classifiers or the kinds of phenotype that exist."""
     run = narrowed(run)
     shares = tuple(sorted({min(run.study.fractions), max(run.study.fractions)}))
     extremes = run.changed({"fractions": shares})
@@ -30,20 +31,26 @@ def table(run: Run, data: Dataset) -> pd.DataFrame:
         "length_of_stay": length_of_stay.table(run, data, ("held_out",)),
     }
 
-    def draws(rows: pd.DataFrame) -> np.ndarray:
-        if rows.empty or rows.reindex(columns=["value"])["value"].isna().any():
-            raise TooFewError("too few stays, or the study lacks a method")
-        return np.stack(rows["draws"])
-
     rows = []
     for name, claim in CLAIMS.items():
         own = where(tables[claim.table], protocol="held_out", metric=["auc", "effect_size"])
         own = own[own["model"] != "mean"] if "model" in own else own
-        values: np.ndarray | TooFewError
-        try:
-            values = claim.contrast(own, draws)
-        except TooFewError as reason:
-            values = reason
+        if "phenotypes" in own:
+            kinds = [kind for kind in KINDS if (data.topics(kind) >= 0).any()]
+            own = where(own, phenotypes=kinds or list(KINDS))
+        values: np.ndarray | TooFewError = attempt(claim.contrast, own, _draws)
+        if name == "more_data_helps" and len(shares) == 1:
+            values = TooFewError("the study lists only one of `fractions`")
         fewest = own.reindex(columns=["patients"])["patients"].min()
         rows.append(estimate("difference", values, claim=name, patients=fewest))
     return pd.DataFrame(rows).assign(protocol="held_out")
+
+
+def _draws(rows: pd.DataFrame) -> np.ndarray:
+    if rows.empty:
+        raise TooFewError("the study's `methods` lack one that this claim is about")
+    absent = rows[rows.reindex(columns=["value"])["value"].isna()]
+    if len(absent):
+        first = absent.iloc[0]
+        raise TooFewError(f"{first['status']} (for {first['attribute']})")
+    return np.stack(rows["draws"])

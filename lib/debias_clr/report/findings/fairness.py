@@ -11,6 +11,7 @@ from debias_clr.report.findings.phrases import (
     counted,
     direction,
     estimated,
+    found_among,
     listed,
     span,
     spelled,
@@ -21,7 +22,8 @@ from debias_clr.report.labels import name, number
 def beyond_chance(table: pd.DataFrame, metric: str, **keys: object) -> bool | None:
     """Is the gap above the middle 95% of those between shuffled groups? None if there is none."""
     gap, chance = (row(table, group=ALL, metric=m, **keys) for m in (metric, f"{metric}_shuffled"))
-    return None if pd.isna(gap["value"]) else bool(round(gap["value"] - chance["high"], 3) > 0)
+    excess = gap["value"] - chance["high"]
+    return None if pd.isna(excess) else bool(round(excess, 3) > 0)
 
 
 def _exceeding(table: pd.DataFrame, metric: str, **keys: object) -> str:
@@ -34,24 +36,42 @@ def _exceeding(table: pd.DataFrame, metric: str, **keys: object) -> str:
     return "; ".join(f"{word} for {listed(own)}" for word, own in parts.items() if own)
 
 
+def changes_in(table: pd.DataFrame, metric: str) -> pd.DataFrame:
+    """For each attribute and method, the `direction` of its change, as `side`."""
+    pairs = table.loc[table["method"] != "none", ["attribute", "method"]].drop_duplicates()
+    changes = where(table, group=ALL, metric=f"{metric}_change")
+    lines = pairs.merge(changes, how="left")
+    return lines.assign(side=[direction(line) for _, line in lines.iterrows()])
+
+
 def _clearly(table: pd.DataFrame, metric: str, side: str) -> str:
-    lines = where(table, group=ALL, metric=f"{metric}_change")
-    lines = (
-        lines[[direction(line) == side for _, line in lines.iterrows()]] if len(lines) else lines
-    )
-    return listed(
-        name(method) + f" ({listed(own['attribute'])})" * (len(own) < table["attribute"].nunique())
-        for method, own in lines.groupby("method", sort=False)
-    )
+    lines, names = changes_in(table, metric), []
+    for method, own in where(lines, side=side).groupby("method", sort=False):
+        everywhere = len(own) == table["attribute"].nunique()
+        names.append(name(method) if everywhere else f"{name(method)} ({listed(own['attribute'])})")
+    return listed(names)
 
 
-def _changes(table: pd.DataFrame, gap: str, metric: str) -> str:
-    if where(table, metric=f"{metric}_change")["value"].isna().all():
-        return f"There are too few patients to say what any method does to the {gap} gap."
-    return (
-        f"Methods that clearly narrow the {gap} gap: {_clearly(table, metric, 'below')}. "
-        f"That clearly widen it: {_clearly(table, metric, 'above')}."
+def _changes(table: pd.DataFrame, metric: str, what: str, verbs: tuple[str, str]) -> str:
+    """`verbs` are for a fall and for a rise."""
+    lines = changes_in(table, metric)
+    untested = where(lines, side="absent")
+    if len(untested) == len(lines):
+        return f"There are too few patients to say what any method does to {what}."
+    text = (
+        f"Methods that clearly {verbs[0]} {what}: {_clearly(table, metric, 'below')}. "
+        f"That clearly {verbs[1]} it: {_clearly(table, metric, 'above')}."
     )
+    if len(untested):
+        text += (
+            f" Of {len(lines)} comparisons, {len(untested)} could not be made, for "
+            f"{listed(distinct(untested, 'attribute'))}."
+        )
+    return text
+
+
+def _odds_changes(table: pd.DataFrame) -> str:
+    return _changes(table, ODDS, "the equalized-odds gap", ("narrow", "widen"))
 
 
 def mitigations(table: pd.DataFrame) -> dict[str, str]:
@@ -82,13 +102,13 @@ def mitigations(table: pd.DataFrame) -> dict[str, str]:
         "parity": f"The gap in the share flagged is {gaps(PARITY)}. It "
         f"{_exceeding(plain, PARITY)}.",
         "debiasers": " ".join(map(effect, debiasers)),
-        "odds_changes": _changes(own, "equalized-odds", ODDS),
-        "parity_changes": _changes(own, "parity", PARITY),
-        "cost": "Methods that clearly lower balanced accuracy: "
-        f"{_clearly(own, 'balanced_accuracy', 'below')}. That clearly raise it: "
-        f"{_clearly(own, 'balanced_accuracy', 'above')}.",
+        "odds_changes": _odds_changes(own),
+        "parity_changes": _changes(own, PARITY, "the parity gap", ("narrow", "widen")),
+        "cost": _changes(own, "balanced_accuracy", "balanced accuracy", ("lower", "raise")),
         "comparisons": f"Each list rests on up to {tried} comparisons, with no correction for "
-        "their number.",
+        "their number."
+        if tried
+        else "No comparison could be made.",
         "intersections": f"Among intersections, the equalized-odds gap {_exceeding(crossed, ODDS)}."
         if len(crossed)
         else "The study has one attribute, and so no intersections.",
@@ -146,7 +166,7 @@ def alert(counts: pd.DataFrame, table: pd.DataFrame) -> dict[str, str]:
     def outcome(key: str) -> str:
         own = with_methods(where(table, outcome=key))
         if own["value"].isna().all():
-            return f"This could not be run: {own['status'].iloc[0]}."
+            return f"This could not be tested: {own['status'].iloc[0]}."
         sentences = []
         for method, opening in (("none", "Without race"), ("given_the_attribute", "With race")):
             lines = where(own, method=method)
@@ -162,7 +182,7 @@ def alert(counts: pd.DataFrame, table: pd.DataFrame) -> dict[str, str]:
                 f"The gap in the share flagged is {estimated(row(lines, metric=PARITY))}, and "
                 f"{_exceeding(lines, PARITY).removesuffix(' for race')}."
             )
-        return " ".join([*sentences, _changes(own, "equalized-odds", ODDS)])
+        return " ".join([*sentences, _odds_changes(own)])
 
     groups = distinct(counts, "group")
     return {
@@ -188,10 +208,15 @@ def data_bias(tables: dict[str, pd.DataFrame]) -> dict[str, str]:
         named = "; ".join(
             f"for {a}, {listed(f'“{i}”' for i in own)}" for a, own in items.items() if own
         )
-        return (
+        if not tested:
+            return "There are too few patients to test any of these gaps."
+        text = (
             f"Of {tested} gaps that can be estimated, those that exceed chance are: "
             f"{named or 'none'}."
         )
+        if tested < len(found):
+            text += f" Another {len(found) - tested} could not be tested."
+        return text
 
     return {
         key: sentence(table, "per_hour" if key == "frequency" else "share")
@@ -200,7 +225,7 @@ def data_bias(tables: dict[str, pd.DataFrame]) -> dict[str, str]:
 
 
 def reliance(table: pd.DataFrame) -> dict[str, str]:
-    sizes = where(table, group=ALL, metric="shap_size")
+    sizes = where(table, group=ALL, metric="shap_size").dropna(subset="value")
     means = sizes.groupby(["embedding", "block"], sort=False)["value"].mean()
     each = [
         f"{listed(f'{number(size)} for {block}' for block, size in means[key].items())} "
@@ -209,16 +234,21 @@ def reliance(table: pd.DataFrame) -> dict[str, str]:
     ]
 
     def apart(key: str) -> str:
-        cells = sizes[["attribute", "block"]].drop_duplicates().to_numpy()
-        return listed(
-            f"{block} ({a})"
+        cells = table[["attribute", "block"]].drop_duplicates().to_numpy()
+        found = {
+            f"{block} ({a})": beyond_chance(
+                table, "shap_gap", embedding=key, attribute=a, block=block
+            )
             for a, block in cells
-            if beyond_chance(table, "shap_gap", embedding=key, attribute=a, block=block)
-        )
+        }
+        untested = list(found.values()).count(None)
+        return found_among(filter(found.get, found), len(found) - untested, untested)
 
     return {
-        "sizes": f"Averaged over the attributes, the mean size of SHAP is {'; '.join(each)}.",
+        "sizes": f"Averaged over the attributes, the mean size of SHAP is {'; '.join(each)}."
+        if each
+        else "There are too few patients to say what the model relies on.",
         "gaps": "Inputs that push the groups' log odds further apart than chance would: "
-        + "; ".join(f"{name(key)}: {apart(key)}" for key in distinct(sizes, "embedding"))
+        + "; ".join(f"{name(key)}: {apart(key)}" for key in distinct(table, "embedding"))
         + ".",
     }

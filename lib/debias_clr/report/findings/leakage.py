@@ -1,5 +1,7 @@
 """What the book says about leakage."""
 
+from collections.abc import Collection
+
 import pandas as pd
 
 from debias_clr.lookup import distinct, row, where
@@ -9,6 +11,7 @@ from debias_clr.report.findings.phrases import (
     by_direction,
     direction,
     estimated,
+    found_among,
     listed,
     span,
     spelled,
@@ -26,22 +29,26 @@ PLANTED_TARGET = 0.9, 0.01
 LEVEL = 0.05
 
 
-def leakage(table: pd.DataFrame) -> dict[str, str]:
+def leakage(table: pd.DataFrame, main_methods: Collection[str]) -> dict[str, str]:
+    """`main_methods` are those of `leakage.methods`. The others are the peers and controls."""
     raw, chance = (
         by_attribute(table, embedding="raw", metric=m, **STRONGEST) for m in ("auc", "chance")
     )
-    unclear = [key for key in raw if direction(raw[key], chance[key]["value"]) != "above"]
+    sides = {key: direction(raw[key], chance[key]["value"]) for key in raw}
     before = (
         f"From raw embeddings, the strongest probe's AUC is {spelled(raw)}; chance is "
         f"{span(pd.Series([line['value'] for line in chance.values()]))}."
     )
-    if unclear:
-        before += f" For {listed(unclear)} there was nothing to measure."
+    if unclear := [key for key, side in sides.items() if side in ("unclear", "below")]:
+        before += f" For {listed(unclear)} it is not clearly above chance, so no share is given."
+    if absent := [key for key, side in sides.items() if side == "absent"]:
+        before += f" For {listed(absent)} there are too few patients, and leakage was not tested."
 
     def method(key: str) -> str:
+        if key not in distinct(table, "embedding"):
+            return f"{name(key)} was not run in this study."
         shares = by_attribute(table, embedding=key, metric="leakage_removed", **STRONGEST)
-        shares = {each: line for each, line in shares.items() if pd.notna(line["value"])}
-        if not shares:
+        if all(pd.isna(line["value"]) for line in shares.values()):
             return f"The share that {name(key)} removes could not be measured."
         cost = where(table, embedding=key, target="long_stay", metric="auc_change")["value"]
         return (
@@ -49,50 +56,54 @@ def leakage(table: pd.DataFrame) -> dict[str, str]:
             f"long-stay AUC changes by {span(cost, 3)}."
         )
 
-    others = table[table["splits"] < table["splits"].max()]
-    changes = where(others, metric="auc_change", **STRONGEST)
-    pairs = [
-        f"{name(line['embedding'])} for {line['attribute']}"
-        for _, line in changes.iterrows()
-        if direction(line) == "below"
-    ]
     return {
         "raw": before,
         "debias_clr": method("debias_clr"),
         "leace": method("leace"),
         "plus": method("debias_clr_plus"),
-        "others": "Of the controls and peers run on fewer splits, those that clearly lower "
-        f"leakage are: {listed(pairs)}.",
+        "others": _others(table[~table["embedding"].isin(["raw", *main_methods])]),
         "targets": " ".join(_targets(table, level) for level in TARGETS),
         "brief_paper": f"{before} {method('debias_clr')}",
-        "brief_ours": method("debias_clr_plus").replace("Debias-CLR+", "our Debias-CLR+"),
+        "brief_ours": method("debias_clr_plus").replace(" Debias-CLR+", " our Debias-CLR+"),
     }
+
+
+def _others(table: pd.DataFrame) -> str:
+    if table.empty:
+        return "No control or peer was run in this study."
+    sides = {
+        f"{name(line['embedding'])} for {line['attribute']}": direction(line)
+        for _, line in where(table, metric="auc_change", **STRONGEST).iterrows()
+    }
+    lower, untested = ([key for key in sides if sides[key] == side] for side in ("below", "absent"))
+    return (
+        "Of the controls and peers, those that clearly lower leakage are: "
+        f"{found_among(lower, len(sides) - len(untested), len(untested))}."
+    )
 
 
 def _targets(table: pd.DataFrame, level: str) -> str:
     """By point estimates, and by fresh probes, as the targets were set."""
     (shares, losses), own = TARGETS[level], where(table, embedding="debias_clr_plus")
-    missed, scored = [], False
+    missed, unscored = [], 0
     for attribute, least in shares.items():
         share = row(own, attribute=attribute, trained="fresh", metric="leakage_removed")["value"]
-        scored |= pd.notna(share)
+        unscored += pd.isna(share)
         if share < least:
             missed.append(f"the share removed for {attribute} ({number(share)} against {least})")
         for target, most in losses.items():
-            if (
-                lost := -row(own, attribute=attribute, target=target, metric="auc_change")["value"]
-            ) > most:
+            lost = -row(own, attribute=attribute, target=target, metric="auc_change")["value"]
+            unscored += pd.isna(lost)
+            if lost > most:
                 missed.append(
                     f"AUC lost on “{name(target)}” for {attribute} "
                     f"({number(lost, 3)} against {most})"
                 )
-    if not scored:
-        return f"The {level} could not be scored."
-    return (
-        f"Debias-CLR+ misses the {level} in {listed(missed)}."
-        if missed
-        else f"Debias-CLR+ meets the {level}."
-    )
+    if missed:
+        return f"Debias-CLR+ misses the {level} in {listed(missed)}."
+    if unscored:
+        return f"Not every part of the {level} could be scored, so it is not shown to be met."
+    return f"Debias-CLR+ meets the {level}."
 
 
 def carriers(checks: pd.DataFrame, weat: pd.DataFrame, changed: pd.DataFrame) -> dict[str, str]:
@@ -114,13 +125,16 @@ def carriers(checks: pd.DataFrame, weat: pd.DataFrame, changed: pd.DataFrame) ->
 
     tests = where(weat[weat["phenotype"] != POOLED], metric="p_value").dropna(subset="value")
     passed = (tests["value"] < LEVEL).groupby(tests["embedding"], sort=False).sum()
+    by_site = where(checks, check="hospital_id_alone")
     shares = where(changed, metric="changed_share")
     moved = [
         f"{span(where(shares, embedding=key)['value'])} under {name(key)}"
         for key in distinct(shares, "embedding")
     ]
     return {
-        "hospital": "The hospital's id alone gives an AUC of "
+        "hospital": f"The hospital's part was not tested: {by_site['status'].iloc[0]}."
+        if by_site["value"].isna().all()
+        else "The hospital's id alone gives an AUC of "
         f"{spelled(check('hospital_id_alone', 'auc'))}. "
         "When no hospital is in both training and test folds, the features' AUC "
         f"{by_direction(check('folds_by_hospital', 'auc_change'), CHANGE)}. With groups shuffled "
@@ -129,20 +143,24 @@ def carriers(checks: pd.DataFrame, weat: pd.DataFrame, changed: pd.DataFrame) ->
         f"against {spelled(check('all_features', 'auc'))} on the true groups.",
         "reports": "Without the stays that have no report, the AUC "
         f"{by_direction(check('stays_with_a_report', 'auc_change'), CHANGE)}.",
-        "blocks": f"On its own, the block with the highest AUC is {listed(leading)}.",
+        "blocks": f"On its own, the block with the highest AUC is {listed(leading)}."
+        if leading
+        else "There are too few patients to compare the blocks.",
         "centring": f"SC-WEAT's size is {sizes('raw')} on raw embeddings, "
         f"{sizes('debias_clr')} after Debias-CLR, and {sizes('centred')} after "
         "only subtracting the mean, which removes nothing.",
         "phenotypes": f"Of {len(where(tests, embedding='raw'))} pairs of attribute and "
         f"phenotype, the number with p below {LEVEL} is "
-        f"{listed(f'{count} for {name(key)}' for key, count in passed.items())}.",
+        f"{listed(f'{count} for {name(key)}' for key, count in passed.items())}."
+        if len(tests)
+        else "No single phenotype could be tested.",
         "changed": "Across groups, the share of stays whose long-stay flag changes is "
         f"{listed(moved)}.",
     }
 
 
 def planted(table: pd.DataFrame) -> dict[str, str]:
-    largest, (least, most), needs = where(table, rows=table["rows"].max()), PLANTED_TARGET, []
+    largest, needs = where(table, rows=table["rows"].max()), []
     for kind in distinct(table, "attribute"):
         own, enough = where(table, attribute=kind, embedding="raw", **STRONGEST), None
         for rows in sorted(distinct(own, "rows"), reverse=True):
@@ -160,23 +178,32 @@ def planted(table: pd.DataFrame) -> dict[str, str]:
     costs = by_attribute(
         largest, embedding="debias_clr_plus", target="long_stay", metric="auc_change"
     )
-    missed = [
-        kind
-        for kind, share in shares.get("debias_clr_plus", {}).items()
-        if not (share["value"] >= least and -costs[kind]["value"] <= most)
-    ]
-    target = f"removing {least:.0%} for at most {most} of AUC"
     return {
         "found": f"The probes clearly find {listed(needs)}.",
         "removed": " ".join(
             f"By fresh probes, {name(key)} removes a share of {spelled(lines)}."
             for key, lines in shares.items()
         ),
-        "target": "Debias-CLR+ was not run."
-        if "debias_clr_plus" not in shares
-        else f"Debias-CLR+ {'misses' if missed else 'meets'} its target of {target} "
-        f"for {listed(missed or costs)}.",
+        "target": _planted_target(shares["debias_clr_plus"], costs)
+        if "debias_clr_plus" in shares
+        else "Debias-CLR+ was not run.",
     }
+
+
+def _planted_target(shares: dict[str, pd.Series], costs: dict[str, pd.Series]) -> str:
+    least, most = PLANTED_TARGET
+    unscored = [kind for kind in shares if pd.isna(shares[kind]["value"] + costs[kind]["value"])]
+    scored = [kind for kind in shares if kind not in unscored]
+    missed = [k for k in scored if shares[k]["value"] < least or -costs[k]["value"] > most]
+    sentences = []
+    if scored:
+        sentences.append(
+            f"Debias-CLR+ {'misses' if missed else 'meets'} its target of removing {least:.0%} "
+            f"for at most {most} of AUC for {listed(missed or scored)}."
+        )
+    if unscored:
+        sentences.append(f"For {listed(unscored)}, Debias-CLR+ could not be scored.")
+    return " ".join(sentences)
 
 
 def early(table: pd.DataFrame) -> dict[str, str]:

@@ -71,7 +71,9 @@ def training(table: pd.DataFrame) -> dict[str, str]:
     fell = (last.to_numpy() < first.to_numpy()).sum()
     return {
         "loss": f"The loss ended below where it began for {fell} of the {number(last.count(), 0)} "
-        f"encoders that could be fitted (steps: {span(steps, 0)}).",
+        f"encoders that could be fitted (steps: {span(steps, 0)})."
+        if last.count()
+        else "No encoder could be fitted.",
         "moved": f"As a share of an embedding's length, the encoders move it by {span(moved)}, "
         f"and their distance from the untrained encoder's output is {span(trained)}.",
     }

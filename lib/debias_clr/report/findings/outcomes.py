@@ -60,9 +60,19 @@ def sc_weat(table: pd.DataFrame) -> dict[str, str]:
         "summary": "On held-out patients, SC-WEAT effect sizes are "
         f"{sizes(held_out, embedding='raw')} "
         f"in absolute value before debiasing, and {sizes(held_out, embedding=methods[0])} after "
-        f"{name(methods[0])}. Of {len(tally)} pairs of attribute and kind of phenotype, the size "
-        f"clearly falls in {tally.count('below')} and clearly rises in {tally.count('above')}.",
+        f"{name(methods[0])}. {_tallied(tally)}",
     }
+
+
+def _tallied(sides: list[str]) -> str:
+    untested = sides.count("absent")
+    if untested == len(sides):
+        return "No change in size could be tested."
+    text = (
+        f"Of {len(sides) - untested} pairs of attribute and kind of phenotype, the size clearly "
+        f"falls in {sides.count('below')} and clearly rises in {sides.count('above')}."
+    )
+    return f"{text} Another {untested} could not be tested." if untested else text
 
 
 def length_of_stay(table: pd.DataFrame) -> dict[str, str]:
@@ -85,7 +95,8 @@ def length_of_stay(table: pd.DataFrame) -> dict[str, str]:
         for method, verdict in verdicts.items()
     ]
     auc, accuracy = raw(held_out, "auc"), raw(held_out, "accuracy")
-    majority = max(auc["events"], auc["n"] - auc["events"]) / auc["n"]
+    sizes = where(first_split(table), protocol="held_out")[["events", "n"]].max()
+    majority = max(sizes["events"], sizes["n"] - sizes["events"]) / sizes["n"]
     baseline = (
         "From raw embeddings, the five classifiers' mean AUC for a long stay on held-out patients "
         f"is {estimated(auc)}."

@@ -13,6 +13,15 @@ def listed(items: Iterable[str], conjunction: str = "and") -> str:
     return f"{', '.join(others)} {conjunction} {last}" if others else last
 
 
+def found_among(found: Iterable[str], tested: int, untested: int) -> str:
+    """What some comparisons found. It is `none` only of those that could be made."""
+    if not tested:
+        return "unknown, since no comparison could be made"
+    if untested:
+        return f"{listed(found)} ({untested} of {tested + untested} comparisons could not be made)"
+    return listed(found)
+
+
 def counted(line: pd.Series) -> str:
     return "a suppressed number of" if pd.isna(line["value"]) else number(line["value"], 0)
 
@@ -35,7 +44,7 @@ def spelled(rows: dict[str, pd.Series], digits: int = 2) -> str:
 
 def direction(line: pd.Series, level: float = 0) -> str:
     """`above` or `below` the level, `unclear` if the interval holds it, or `absent`."""
-    if pd.isna(line["low"]):
+    if pd.isna(line["low"]) or pd.isna(level):
         return "absent"
     # At three decimals, so that an interval printed as ending in 0.000 is not called a change.
     low, high = round(line["low"] - level, 3), round(line["high"] - level, 3)
@@ -52,7 +61,7 @@ def by_direction(rows: dict[str, pd.Series], words: dict[str, str], level: float
         elif keys:
             parts.append(f"{word} for {listed(keys)}")
         named += len(keys)
-    return "; ".join(parts)
+    return "; ".join(parts) or "cannot be estimated"
 
 
 def span(values: pd.Series, digits: int = 2) -> str:

@@ -3,9 +3,9 @@
 import pandas as pd
 
 from debias_clr.lookup import distinct, row, where
-from debias_clr.report.fairness_views import ALL, ODDS, single_attributes
-from debias_clr.report.findings.fairness import beyond_chance
-from debias_clr.report.findings.phrases import direction, listed
+from debias_clr.report.fairness_views import ODDS, single_attributes
+from debias_clr.report.findings.fairness import beyond_chance, changes_in
+from debias_clr.report.findings.phrases import by_attribute, direction, found_among, listed
 from debias_clr.report.labels import name, number
 from debias_clr.report.leakage_views import STRONGEST
 from debias_clr.stages.claims import MARGIN
@@ -22,6 +22,17 @@ ADVICE = {
     "hidden": "For {}, debiasing has nothing to show here. Test again when you have more stays.",
     "removed": "For {}, the debiaser is worth a trial, with a regular audit of new stays.",
     **dict.fromkeys(("lowered", "kept"), "Do not describe the debiased records as free of {}."),
+}
+COSTS = {
+    "above": "Debiasing for {} costs little or none of the accuracy in predicting a long stay.",
+    "below": "Debiasing for {} clearly costs accuracy in predicting a long stay.",
+    "unclear": "Debiasing for {} may or may not cost accuracy in predicting a long stay.",
+    "absent": "There are too few patients to test what debiasing for {} costs in accuracy.",
+}
+GAP_ADVICE = {
+    None: "That model's errors could not be compared by {}, so do not take it to be fair there.",
+    False: "By {}, these results give no reason to adjust that model.",
+    True: "Have clinicians review the gap by {} before such a model is used.",
 }
 GAPS = {
     None: "There are too few patients to tell whether its errors differ by {}.",
@@ -52,7 +63,7 @@ def leakage(table: pd.DataFrame) -> dict[str, str]:
         after, change = (
             row(own, embedding=method, metric=metric) for metric in ("auc", "auc_change")
         )
-        if pd.isna(before["value"]) or pd.isna(after["value"]):
+        if any(pd.isna(line["value"]) for line in (before, chance, after, change)):
             states[attribute] = "absent"
             continue
         figures.append(
@@ -66,22 +77,12 @@ def leakage(table: pd.DataFrame) -> dict[str, str]:
             states[attribute] = (
                 "lowered" if direction(after, chance["value"]) == "above" else "removed"
             )
-    costs = where(table, embedding=method, target="long_stay", metric="auc_change").dropna(
-        subset="value"
-    )
-    sides = {direction(line, -MARGIN) for _, line in costs.iterrows()}
-    cost = (
-        "costs little or none of the accuracy in predicting a long stay"
-        if sides == {"above"}
-        else "clearly costs accuracy in predicting a long stay"
-        if "below" in sides
-        else "may or may not cost accuracy in predicting a long stay: there are too few patients "
-        "to tell"
-    )
+    costs = by_attribute(table, embedding=method, target="long_stay", metric="auc_change")
+    sides = {attribute: direction(line, -MARGIN) for attribute, line in costs.items()}
     return {
         "summary_method": name(method),
         "summary_found": _sentences(states, FOUND),
-        "summary_cost": f"Debiasing {cost}.",
+        "summary_cost": _sentences(sides, COSTS),
         "summary_sure": "Shown one patient of each group, our best test tells which is which so "
         "many "
         f"times in 100, where guessing scores about 50: {'; '.join(figures)}."
@@ -96,18 +97,38 @@ def fairness(table: pd.DataFrame) -> dict[str, str]:
     states = {
         a: beyond_chance(own, ODDS, attribute=a, method="none") for a in distinct(own, "attribute")
     }
-    advice = []
-    for attribute in (each for each, unequal in states.items() if unequal):
-        changes = where(own, attribute=attribute, group=ALL, metric=f"{ODDS}_change")
-        helped = [
-            name(line["method"]) for _, line in changes.iterrows() if direction(line) == "below"
-        ]
-        advice.append(
-            f"Have clinicians review the gap by {attribute} before such a model is used. "
-            f"Remedies that clearly narrowed it here: {listed(helped)}."
-        )
+    advice = [_sentences(states, GAP_ADVICE)]
+    advice += [_remedies(where(own, attribute=each)) for each, unequal in states.items() if unequal]
     return {
         "summary_found": _sentences(states, GAPS),
-        "summary_advice": " ".join(advice)
-        or "These results give no reason to adjust that model. Check each one that you deploy.",
+        "summary_advice": " ".join([*advice, "Check each model that you deploy."]),
     }
+
+
+def _remedies(table: pd.DataFrame) -> str:
+    """A remedy clearly narrows the gap, clearly beats guessing, and is not clearly less accurate.
+
+    A model that guesses has no gap, and helps nobody.
+    """
+    attribute, changes = table["attribute"].iloc[0], changes_in(table, ODDS)
+    untested = len(where(changes, side="absent"))
+    if untested == len(changes):
+        return f"For {attribute}, there are too few patients to test any remedy."
+    remedies, costly = [], []
+    for method in where(changes, side="below")["method"]:
+        accuracy, change = (
+            row(table, method=method, metric=metric)
+            for metric in ("balanced_accuracy", "balanced_accuracy_change")
+        )
+        useful = direction(accuracy, 0.5) == "above" and direction(change) in ("above", "unclear")
+        (remedies if useful else costly).append(name(method))
+    text = (
+        f"For {attribute}, remedies that clearly narrowed the gap, with no clear loss of accuracy: "
+        f"{found_among(remedies, len(changes) - untested, untested)}."
+    )
+    if costly:
+        text += (
+            f" We do not recommend {listed(costly, 'or')}: the gap narrowed, but accuracy fell or "
+            "was not shown to be better than guessing."
+        )
+    return text

@@ -10,7 +10,10 @@ from debias_clr.stages.claims import MARGIN, verdict
 def verdicts(table: pd.DataFrame) -> dict[str, str]:
     claims: dict[str, list[str]] = {"supported": [], "not supported": [], "inconclusive": []}
     for line in table.itertuples():
-        claims[verdict(line.claim, line.low, line.high)].append(f"“{WORDING[line.claim][0]}”")
+        word = verdict(line.claim, line.low, line.high)
+        claims.setdefault(word, []).append(f"“{WORDING[line.claim][0]}”")
+    if len(claims.get("not tested", [])) == len(table):
+        claims = {"not tested": claims["not tested"]}
     parts = [f"{word.capitalize()}: {listed(texts)}." for word, texts in claims.items()]
     return {
         "margin": str(MARGIN),

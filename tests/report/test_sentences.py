@@ -1,0 +1,303 @@
+"""Each rule that picks a sentence, in each of its branches. Untested never reads as all clear."""
+
+import io
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from debias_clr.lookup import where
+from debias_clr.report import audit_views, verdict_views
+from debias_clr.report.fairness_views import ODDS
+from debias_clr.report.findings import audit, data, fairness, leakage, method, outcomes, plain
+from debias_clr.report.findings.phrases import counted, found_among, span, spelled
+from debias_clr.report.findings.verdict import verdicts
+from debias_clr.report.leakage_views import STRONGEST
+from debias_clr.stages import verdict
+from debias_clr.workflow.outputs import committed_outputs
+from noise import noise, run_in
+
+NONE = np.nan, np.nan, np.nan
+FALLS, RISES, UNCLEAR = (-0.1, -0.2, -0.05), (0.1, 0.05, 0.2), (0, -0.1, 0.1)
+TABLES = {out["table"]: out["csv"] for out in committed_outputs() if "csv" in out}
+
+
+def committed(name):
+    """The default study's table, as a frame for the values under test."""
+    return pd.read_csv(io.StringIO(TABLES[name])).astype({"status": "str"})
+
+
+def setting(table, numbers, **keys):
+    """The table with this value and interval in the rows with these keys."""
+    table, rows = table.copy(), where(table, **keys).index
+    assert len(rows), keys
+    table.loc[rows, ["value", "low", "high"]] = numbers
+    table.loc[rows, "status"] = "too few stays" if numbers is NONE else None
+    return table
+
+
+def blank(name):
+    return setting(committed(name), NONE)
+
+
+def of_race(name):
+    return where(committed(name), attribute="race")
+
+
+@pytest.mark.parametrize(
+    ("raw", "after", "change", "found", "advice"),
+    [
+        (NONE, NONE, NONE, "too few patients to tell whether", "gather more stays"),
+        ((0.7, 0.6, 0.8), (0.7, 0.6, 0.8), NONE, "too few patients", "gather more stays"),
+        ((0.52, 0.45, 0.6), (0.5, 0.4, 0.6), UNCLEAR, "could not detect", "nothing to show"),
+        ((0.7, 0.6, 0.8), (0.7, 0.6, 0.8), UNCLEAR, "does not clearly change", "Do not describe"),
+        ((0.8, 0.7, 0.9), (0.7, 0.6, 0.8), FALLS, "does not stop it", "Do not describe"),
+        ((0.7, 0.6, 0.8), (0.5, 0.4, 0.6), FALLS, "no longer detect", "worth a trial"),
+    ],
+)
+def test_the_summary_of_leakage(raw, after, change, found, advice):
+    table = setting(of_race("leakage"), raw, embedding="raw", metric="auc")
+    table = setting(table, after, embedding="debias_clr", metric="auc")
+    said = plain.leakage(setting(table, change, metric="auc_change"))
+    assert found in said["summary_found"] and advice in said["summary_advice"]
+    assert ("No figure" in said["summary_sure"]) == (change is NONE)
+
+
+@pytest.mark.parametrize(
+    ("change", "words"),
+    [
+        ((0, -0.01, 0.01), "for gender, ethnicity and race costs little or none"),
+        (FALLS, "for race clearly costs"),
+        (UNCLEAR, "for race may or may not cost"),
+        (NONE, "too few patients to test what debiasing for race costs"),
+    ],
+)
+def test_the_summary_of_cost(change, words):
+    table = setting(committed("leakage"), (0, -0.01, 0.01), metric="auc_change")
+    assert words in plain.leakage(setting(table, change, attribute="race"))["summary_cost"]
+
+
+def with_gap(gap):
+    table = setting(of_race("fairness"), UNCLEAR, metric=f"{ODDS}_change")
+    table = setting(table, (0.05, 0, 0.1), metric=f"{ODDS}_shuffled")
+    return setting(table, gap, metric=ODDS)
+
+
+@pytest.mark.parametrize(
+    ("gap", "found", "advice"),
+    [
+        (NONE, "too few patients", "could not be compared by race"),
+        ((0.08, 0, 0.2), "no more than chance", "no reason to adjust"),
+        ((0.3, 0.2, 0.4), "more than chance would explain.", "Have clinicians review"),
+    ],
+)
+def test_the_summary_of_fairness(gap, found, advice):
+    said = plain.fairness(with_gap(gap))
+    assert found in said["summary_found"] and advice in said["summary_advice"]
+    assert ("no reason" in said["summary_advice"]) == (advice == "no reason to adjust")
+
+
+@pytest.mark.parametrize(
+    ("accuracy", "change", "recommended"),
+    [
+        ((0.7, 0.65, 0.75), UNCLEAR, True),
+        ((0.5, 0.5, 0.5), UNCLEAR, False),
+        ((0.6, 0.55, 0.65), FALLS, False),
+        (NONE, NONE, False),
+    ],
+)
+def test_a_remedy_has_to_stay_accurate(accuracy, change, recommended):
+    table, keys = with_gap((0.3, 0.2, 0.4)), {"mitigation": "reweighting"}
+    table = setting(table, FALLS, metric=f"{ODDS}_change", **keys)
+    table = setting(table, accuracy, metric="balanced_accuracy", **keys)
+    table = setting(table, change, metric="balanced_accuracy_change", **keys)
+    advice = plain.fairness(table)["summary_advice"]
+    assert ("no clear loss of accuracy: Reweighting." in advice) == recommended
+    assert ("We do not recommend Reweighting" in advice) != recommended
+
+
+def test_remedies_that_were_not_tested_are_not_said_to_have_failed():
+    table = setting(with_gap((0.3, 0.2, 0.4)), NONE, metric=f"{ODDS}_change")
+    assert "too few patients to test any remedy" in plain.fairness(table)["summary_advice"]
+
+
+def test_lists_of_mitigations():
+    table = setting(committed("fairness"), UNCLEAR, metric=f"{ODDS}_change")
+    table = setting(table, FALLS, metric=f"{ODDS}_change", mitigation="reweighting")
+    table = setting(table, RISES, metric=f"{ODDS}_change", mitigation="reranking", attribute="race")
+    expected = (
+        "narrow the equalized-odds gap: Reweighting. That clearly widen it: Re-ranking (race)."
+    )
+    assert fairness.mitigations(table)["odds_changes"].endswith(expected)
+    said = fairness.mitigations(setting(table, NONE, attribute="gender"))
+    assert said["cost"].endswith("Of 48 comparisons, 16 could not be made, for gender.")
+    assert "cannot be estimated for gender" in said["before"]
+    assert "no intersections" in fairness.mitigations(of_race("fairness"))["intersections"]
+
+
+@pytest.mark.parametrize("splits", [1, 5])
+@pytest.mark.parametrize(
+    ("change", "words"),
+    [
+        (FALLS, "are: Principal components for race."),
+        (UNCLEAR, "are: none."),
+        (NONE, "are: none (1 of 8 comparisons could not be made)."),
+    ],
+)
+def test_the_controls_are_judged_however_many_splits_they_ran_on(splits, change, words):
+    table = setting(of_race("leakage").assign(splits=splits), UNCLEAR, metric="auc_change")
+    table = setting(table, change, metric="auc_change", embedding="pca")
+    main = ["debias_clr", "leace", "debias_clr_plus"]
+    assert leakage.leakage(table, main)["others"].endswith(words)
+
+
+def test_leakage_that_is_absent_unclear_or_not_run():
+    table = where(committed("leakage"), embedding=["raw", "debias_clr"])
+    table = setting(table, NONE, attribute="gender")
+    table = setting(table, (0.52, 0.4, 0.6), attribute="race", metric="auc", **STRONGEST)
+    said = leakage.leakage(table, ["debias_clr"])
+    assert "For race it is not clearly above chance" in said["raw"]
+    assert "For gender there are too few patients, and leakage was not tested" in said["raw"]
+    assert "(not available for gender)" in said["debias_clr"]
+    assert said["leace"] == "LEACE was not run in this study."
+    assert said["others"] == "No control or peer was run in this study."
+
+
+def test_a_target_is_met_only_if_all_of_it_was_scored():
+    table = setting(committed("leakage"), (0, 0, 0), metric="auc_change")
+    met = setting(table, (0.9, 0.8, 1), metric="leakage_removed")
+    for own, words in (
+        (table, "misses the floor"),
+        (met, "meets the floor"),
+        (setting(met, NONE, attribute="race"), "Not every part of the floor could be scored"),
+    ):
+        assert words in leakage.leakage(own, [])["targets"]
+
+
+def test_the_planted_control():
+    table = setting(committed("planted"), (0, 0, 0), metric="auc_change")
+    for share, words in (((1, 1, 1), "meets"), ((0.5, 0, 1), "misses"), (NONE, "not be scored")):
+        assert words in leakage.planted(setting(table, share, metric="leakage_removed"))["target"]
+    assert "not run" in leakage.planted(where(table, embedding="raw"))["target"]
+    for auc, words in (((0.9, 0.8, 1), "from 250 rows on"), ((0.5, 0.4, 0.6), "at no size")):
+        assert leakage.planted(setting(table, auc, metric="auc"))["found"].count(words) == 3
+
+
+@pytest.mark.parametrize(
+    ("change", "words"),
+    [(FALLS, "is lower"), (RISES, "is higher"), (UNCLEAR, "not clearly"), (NONE, "cannot be")],
+)
+def test_the_first_hours(change, words):
+    assert (
+        words
+        in leakage.early(setting(committed("first_hours"), change, metric="auc_change"))["auc"]
+    )
+
+
+def test_gaps_in_the_data():
+    table = setting(
+        of_race("missing_by_group"), (0.01, 0, 0.1), metric=["share_gap", "share_gap_shuffled"]
+    )
+    assert fairness.data_bias({"missing": table})["missing"].endswith("are: none.")
+    table = setting(table, (0.5, 0.4, 0.6), metric="share_gap", item="pulse")
+    said = fairness.data_bias({"missing": setting(table, NONE, item="spo2")})["missing"]
+    assert said.endswith("are: for race, “Pulse”. Another 1 could not be tested.")
+
+
+def test_what_the_model_relies_on():
+    table = setting(of_race("reliance"), (0.01, 0, 0.1), metric=["shap_gap", "shap_gap_shuffled"])
+    table = setting(table, (0.5, 0.4, 0.6), metric="shap_gap", embedding="raw", block="vitals")
+    said = fairness.reliance(setting(table, NONE, embedding="leace"))["gaps"]
+    assert "Raw: vitals (race); Debias-CLR: none; LEACE: unknown" in said
+
+
+@pytest.mark.parametrize(
+    ("numbers", "words"),
+    [
+        (FALLS, "Supported: “SC-WEAT falls”"),
+        (RISES, "Not supported: “SC-WEAT falls”"),
+        (UNCLEAR, "Inconclusive: “SC-WEAT falls”"),
+        (NONE, "Not tested: “SC-WEAT falls”"),
+    ],
+)
+def test_a_verdict(numbers, words):
+    table = setting(where(committed("verdict"), claim="sc_weat_falls"), numbers)
+    assert words in verdicts(table)["brief"]
+    assert verdict_views.judged(table.iloc[0]).startswith(words.split(":")[0])
+
+
+def test_with_no_reports_the_verdicts_rest_on_diagnoses_and_any_other_gap_has_its_reason(tmp_path):
+    run = run_in(tmp_path, methods=["debias_clr"], bootstrap={"draws": 100})
+    stays = noise(run, 300, 4)
+    stays.stays["procedure_phenotype"] = None
+    table = verdict.table(run, stays).set_index("claim")
+    assert table["value"][["sc_weat_falls", "more_data_helps"]].notna().all()
+    assert "`methods` lack" in table["status"]["cutout_helps"]
+
+
+@pytest.mark.parametrize(
+    ("drift", "words"),
+    [
+        (["yes", "no"], "Leakage AUC"),
+        (["no", "no"], "None of 2"),
+        (["untested", "no"], "None of 1; 1 not tested"),
+        (["untested", "untested"], "Not tested"),
+        (["", ""], ""),
+    ],
+)
+def test_the_audits_column_for_drift(drift, words):
+    rows = pd.DataFrame({"metric": ["leakage_auc", "input_distance"], "drift": drift})
+    assert audit_views.drift_in(rows) == words
+
+
+@pytest.mark.parametrize(
+    ("value", "change", "words"),
+    [
+        (0.5, -0.4, "has fallen by 40.0 in 100, to 50.0 in 100."),
+        (0.9, 0.4, "has risen by 40.0 in 100, to 90.0 in 100."),
+        (0.5, None, "has changed, to 50.0 in 100."),
+        (0, None, "is zero. The input has gone."),
+        (None, None, "has changed. The figures would reveal a small count."),
+    ],
+)
+def test_a_change_in_words(value, change, words):
+    rows = {"metric": ["pulse_present", "pulse_present_change"], "value": [value, change]}
+    table = pd.DataFrame(rows).assign(by="site", slice="north", drift=["yes", ""])
+    assert audit.changes(table) == [f"Site north: Pulse (stays with any) {words}"]
+
+
+def test_phrases_for_what_is_absent():
+    line, absent = pd.Series({"value": 1, "low": None, "metric": "m"}), pd.Series({"value": None})
+    assert (counted(line), counted(absent)) == ("1", "a suppressed number of")
+    assert spelled({"a": line, "b": absent}) == "1.00 for a (not available for b)"
+    assert spelled({"b": absent}) == span(pd.Series([np.nan])) == "not available"
+    assert (span(pd.Series([1.0])), span(pd.Series([2.0, 1]))) == ("1.00", "1.00 to 2.00")
+    assert found_among([], 2, 0) == "none" and found_among([], 0, 2).startswith("unknown")
+
+
+CHAPTERS = {
+    plain.leakage: ["leakage"],
+    plain.fairness: ["fairness"],
+    lambda table: leakage.leakage(table, []): ["leakage"],
+    leakage.carriers: ["explanations", "sc_weat_by_phenotype", "changed_predictions"],
+    leakage.early: ["first_hours"],
+    fairness.mitigations: ["fairness"],
+    fairness.measures: ["fairness_measures"],
+    fairness.alert: ["sepsis_counts", "sepsis_alert"],
+    lambda table: fairness.data_bias({"missing": table}): ["missing_by_group"],
+    fairness.reliance: ["reliance"],
+    outcomes.sc_weat: ["sc_weat"],
+    outcomes.length_of_stay: ["length_of_stay"],
+    method.selection: ["attribute_prediction", "selection"],
+    method.training: ["training"],
+    lambda table: data.features(committed("feature_blocks"), table): ["autoencoders"],
+    lambda table: audit.audit(table.assign(drift="untested")): ["audit"],
+    verdicts: ["verdict"],
+}
+
+
+@pytest.mark.parametrize("findings", CHAPTERS, ids=[names[0] for names in CHAPTERS.values()])
+def test_with_every_number_suppressed_no_chapter_says_that_nothing_was_found(findings):
+    said = " ".join(findings(*map(blank, CHAPTERS[findings])).values()).lower()
+    all_clear = ("none", "no reason", "no clear", "not clearly", "within chance", "inconclusive")
+    assert said and not [words for words in (*all_clear, "meets", " 0 ", "nan") if words in said]
