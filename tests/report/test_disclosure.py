@@ -2,11 +2,14 @@
 
 import numpy as np
 import pandas as pd
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from debias_clr import InputError
 from debias_clr.fairness.inputs import Groups
 from debias_clr.report.release import released
+from debias_clr.rounding import rounded_confusion
 from debias_clr.stages import cohort_tables, length_of_stay
 from debias_clr.stages.gap_rows import prediction_rows
 from debias_clr.stages.rows import counts_of
@@ -59,8 +62,9 @@ def test_a_rate_is_hidden_if_few_patients_lie_on_either_side_of_it(tmp_path):
     assert even["equalized_odds_difference"] == 0  # Less its change, it would give the hidden gap.
     assert np.isnan(even["equalized_odds_difference_change"])
     values = shown(rows).query("model == 'm'").set_index(["group", "metric"])["value"]
-    assert values["b", "true_positive_rate"] == values["a", "false_positive_rate"] == 0.5
-    assert np.isnan(values["a", "true_positive_rate"])
+    assert values["a", "false_positive_rate"] == values["b", "false_positive_rate"] == 0.5
+    # The second group's rate would give the first's, by subtraction from a pooled one.
+    assert values[:, "true_positive_rate"].isna().all()
     assert values["all"].filter(regex="opportunity|odds|impact").isna().all()
 
 
@@ -72,3 +76,69 @@ def test_accuracy_is_hidden_with_a_small_confusion_cell_and_the_auc_is_not(tmp_p
         "model == 'lr' and embedding == 'raw'"
     )
     assert list(table.dropna(subset="value")["metric"]) == ["auc"]
+
+
+def test_rates_and_gaps_are_those_of_the_rounded_counts(tmp_path):
+    cells = [[41, 17, 12, 33], [58, 24, 21, 16]]  # By group: TN, FP, FN and TP.
+    codes, cell = np.divmod(np.repeat(range(8), np.ravel(cells)), 4)
+    (y, flags), stays = np.divmod(cell, 2), np.arange(len(cell))
+    groups = Groups(codes, ["a", "b"])
+    rows = prediction_rows(run_in(tmp_path), stays, y, groups, stays, {("m",): flags}, ("model",))
+    table = shown(rows).set_index(["group", "metric"])
+    assert list(table.loc[("a", "true_positive_rate"), ["n", "events"]]) == [105, 45]
+    expected = {
+        ("a", "true_positive_rate"): 35 / 45,
+        ("a", "false_positive_rate"): 15 / (105 - 45),
+        ("a", "selection_rate"): (35 + 15) / 105,
+        ("b", "true_positive_rate"): 15 / 35,
+        ("all", "equal_opportunity_difference"): 35 / 45 - 15 / 35,
+        ("all", "balanced_accuracy"): (50 / 80 + 1 - 40 / 140) / 2,
+    }
+    for key, value in expected.items():
+        assert table["value"][key] == round(value, 3), key
+
+
+def test_rounding_never_turns_one_changed_flag_into_a_clear_change(tmp_path):
+    y, codes, stays = np.arange(400) % 2, np.arange(400) // 200, np.arange(400)
+    before = np.isin(stays, np.flatnonzero(y)[:52]) | (stays % 4 == 0) | (stays % 8 == 7) * codes
+    after = before | (stays == 199)  # Group a's 52 cases found, shown as 50, become 53, or 55.
+    flags = {("before",): before, ("after",): after}
+    rows = prediction_rows(
+        run_in(tmp_path), stays, y, Groups(codes, ["a", "b"]), stays, flags, ("m",)
+    )
+    change = shown(rows).set_index("metric").loc["equalized_odds_difference_change"]
+    assert change["value"] == 0.05 and change["low"] <= 0
+
+
+@given(st.lists(st.integers(0, 60), min_size=4, max_size=4))
+def test_a_rounded_confusion_table_has_no_negative_cell_and_keeps_its_empty_ones(cells):
+    table = rounded_confusion(np.array(cells))
+    assert (table >= 0).all() and not table[np.equal(cells, 0)].any()
+
+
+def test_an_unknown_score_is_too_coarse_to_tell_its_counts_and_its_interval_is_not_narrowed():
+    row = {"metric": "my_rate", "low": 0.149, "high": 0.301, "n": 97, "patients": 97}
+    table = shown([row | {"value": count / 97} for count in range(17, 22)])
+    assert table[["value", "low", "high"]].drop_duplicates().to_numpy().tolist() == [
+        [0.2, 0.1, 0.4]
+    ]
+    assert table["n"].isna().all()
+
+
+def test_a_table_that_does_not_say_whom_it_rests_on_is_refused():
+    with pytest.raises(InputError, match="needs a column `patients`"):
+        shown([{"metric": "share", "value": 1 / 3}])
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        {"metric": "share", "value": 1 / 3},
+        {"metric": "share", "value": 1 / 3, "n": 3, "patients": 50},
+        {"metric": "auc", "value": 0.7, "n": 50, "events": 47, "patients": 50},
+        {"metric": "stays", "value": 3, "patients": 0},
+    ],
+)
+def test_a_row_that_is_silent_or_mistaken_about_its_patients_is_suppressed(row):
+    table = shown([row, {"metric": "stays", "value": 50, "patients": 50}])
+    assert table["value"].isna().tolist() == [True, False] and "suppressed" in table["status"][0]

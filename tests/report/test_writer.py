@@ -2,7 +2,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from debias_clr import InputError
 from debias_clr.project import project_file
+from debias_clr.report import views
 from debias_clr.report.findings.phrases import CHANGE, by_direction
 from debias_clr.report.published import kappa_check, published
 from debias_clr.report.writer import Report
@@ -45,6 +47,16 @@ def test_by_hand_it_writes_to_scratch_and_formulas_stay_text(report_of, tmp_path
         "\n'=1+1,"
         in (tmp_path / "results/ward/private/scratch/public/tables/counts.csv").read_text()
     )
+
+
+def test_only_what_was_made_from_a_published_table_is_shown(report_of, tmp_path):
+    report = report_of()
+    for view in (COUNTS, views.counts(COUNTS.assign(low=None, status=None), ["level"])):
+        with pytest.raises(InputError, match="not made from a published table"):
+            report.show("counts", view)
+    assert not list(tmp_path.rglob("counts.md"))
+    report.show("counts", views.counts(report.table("counts", COUNTS), ["level"]))
+    assert "105" in next(tmp_path.rglob("counts.md")).read_text()
 
 
 def test_words_follow_the_interval():

@@ -2,7 +2,11 @@
 
 import pandas as pd
 
+from debias_clr import load_cohort
+from debias_clr.report.disclosure import UNDECLARED
+from debias_clr.study import load_study
 from extracts import MARKER
+from solver import Solver, stays_of
 
 
 def test_no_record_reaches_anything_shareable(own):
@@ -55,3 +59,20 @@ def test_a_local_model_needs_no_hub_and_git_sees_nothing(own, project, hub):
     )
     for folder in (own[1] / "private", own[1].parent / ".store"):
         assert folder.stat().st_mode & 0o077 == 0
+
+
+def test_no_small_count_can_be_worked_out_from_all_that_is_public(own, project):
+    study = project.top / "own/study.yaml"
+    pairs = {each.column: each.groups for each in load_study(study).attributes}
+    solver = Solver(stays_of(load_cohort(study)), pairs)
+    others = solver.read(own[1] / "public")
+    assert solver.small and solver.pinned() == []
+    # The remaining tables count no stays of the whole cohort, and every row says what it rests on.
+    assert not any((table["status"] == UNDECLARED).any() for table in others.values())
+    with_counts = {
+        name
+        for name, table in others.items()
+        if table["n"].notna().any() or table["metric"].isin(["stays", "rows"]).any()
+    }
+    held_out = {"attribute_prediction", "length_of_stay", "fairness"}
+    assert with_counts <= {*held_out, "planted", "cleaning", "phenotypes", "sepsis_counts"}

@@ -2,15 +2,22 @@
 
 import numpy as np
 
+from debias_clr.rounding import rounded_confusion
+
 METRICS = ("accuracy", "balanced_accuracy", "mcc", "kappa", "auc")
 
 
 @np.errstate(invalid="ignore", divide="ignore")
 def classification_metrics(
-    y: np.ndarray, predicted: np.ndarray, score: np.ndarray, weights: np.ndarray
+    y: np.ndarray,
+    predicted: np.ndarray,
+    score: np.ndarray,
+    weights: np.ndarray,
+    round_counts: bool = False,
 ) -> dict[str, np.ndarray]:
     """scikit-learn's definitions. A draw that lacks one of the true classes gives NaN."""
-    tn, fp, fn, tp = (weights @ np.eye(4)[2 * y + predicted]).T
+    cells = weights @ np.eye(4)[2 * y + predicted]
+    tn, fp, fn, tp = (rounded_confusion(cells) if round_counts else cells).T
     margins = (tp + fp) * (tp + fn) * (tn + fp) * (tn + fn)
     metrics = {
         "accuracy": (tp + tn) / (tp + tn + fp + fn),

@@ -11,6 +11,7 @@ from debias_clr.evaluation.cells import fewest_patients
 from debias_clr.fairness.inputs import Groups, patient_codes
 from debias_clr.fairness.report import SUMMARY
 from debias_clr.fairness.resampling import beside_chance, resample
+from debias_clr.rounding import MIN_PATIENTS, rounded
 
 EVERYONE, GAP = "(all)", "(gap)"
 
@@ -22,37 +23,59 @@ def group_means(
     patients: ArrayLike | None,
     draws: int,
     seed: int | None,
+    round_counts: bool = False,
 ) -> pd.DataFrame:
     """Indexed by `metric` and `group`. NaN leaves a row out of that measure.
 
     Beside each group stand `(all)`, the rows of any known group, and `(gap)`, the worst pair's.
-    `patients` is the fewest distinct ones behind the value: for a share, on either side of it.
+    `patients` is the number of distinct ones behind the value. With fewer than 11 in a group, a
+    bootstrap is far too sure of itself, so that group and the gap get no interval.
+    `fewest` is the patients of the smallest cell that the value gives away: for a share, of either
+    side. `round_counts` makes shares from rounded counts.
     """
     values = np.array(list(measures.values()), float).T
     sums = resample(np.c_[np.nan_to_num(values), ~np.isnan(values)], groups, patients, draws, seed)
-    (totals, sizes), null = np.split(sums.drawn, 2, -1), np.divide(*np.split(sums.shuffled, 2, -1))
+    (totals, sizes), null = np.split(sums.drawn, 2, -1), np.split(sums.shuffled, 2, -1)
+    counted = rounded if round_counts else np.asarray
+
+    def mean(total: np.ndarray, n: np.ndarray) -> np.ndarray:
+        return counted(total) / counted(n)
+
     lines, who = {}, patient_codes(patients, len(values))
     for place, metric in enumerate(measures):
         total, n = totals[..., place], sizes[..., place]
         means = {name: (total[:, code], n[:, code]) for code, name in enumerate(groups.names)}
-        fewest = _fewest(values[:, place], groups, who)
-        for name, (part, whole) in (means | {EVERYONE: (total.sum(1), n.sum(1))}).items():
-            lines[metric, name] = summarise(part / whole) | {
-                "n": int(whole[0]),
-                "patients": fewest[name],
-            }
-        gap = beside_chance(np.ptp(total / n, axis=1), np.ptp(null[..., place], axis=1))
-        lines[metric, GAP] = gap | {"n": int(n[0].sum()), "patients": fewest[EVERYONE]}
+        means[EVERYONE] = total.sum(axis=1), n.sum(axis=1)
+        behind = _patients_behind(values[:, place], groups, who)
+        for name, (part, whole) in means.items():
+            line = summarise(mean(part, whole)) | {"n": int(whole[0])} | behind[name]
+            lines[metric, name] = _unless_few(line, line["patients"])
+        shuffled = mean(null[0][..., place], null[1][..., place])
+        gap = beside_chance(np.ptp(mean(total, n), axis=1), np.ptp(shuffled, axis=1))
+        smallest = min(behind[name]["patients"] for name in groups.names)
+        lines[metric, GAP] = _unless_few(gap | {"n": int(n[0].sum())} | behind[EVERYONE], smallest)
     index = pd.MultiIndex.from_tuples(lines, names=["metric", "group"])
-    table = pd.DataFrame(list(lines.values()), index, [*SUMMARY, "n", "patients"])
-    return table.assign(status=table["value"].isna().map({True: "a group has no such row"}))
+    columns = [*SUMMARY, "n", "patients", "fewest", "status"]
+    return pd.DataFrame(list(lines.values()), index, columns).astype({"status": "str"})
 
 
-def _fewest(values: np.ndarray, groups: Groups, patients: np.ndarray) -> dict:
+def _unless_few(line: dict, patients: int) -> dict:
+    if np.isnan(line["value"]):
+        return line | {"status": "a group has no such row"}
+    if patients < MIN_PATIENTS:
+        why = f"too few patients for an interval: it needs {MIN_PATIENTS} in each group"
+        return line | {"low": np.nan, "high": np.nan, "status": why}
+    return line
+
+
+def _patients_behind(values: np.ndarray, groups: Groups, patients: np.ndarray) -> dict:
     rows = ~np.isnan(values) & (groups.codes >= 0)
     sides = values if np.isin(values[rows], (-1, 0, 1)).all() else np.zeros(len(values))
     members = {name: rows & (groups.codes == code) for code, name in enumerate(groups.names)}
     return {
-        name: fewest_patients(patients[own], sides[own], groups.codes[own])
+        name: {
+            "patients": fewest_patients(patients[own]),
+            "fewest": fewest_patients(patients[own], sides[own], groups.codes[own]),
+        }
         for name, own in (members | {EVERYONE: rows}).items()
     }

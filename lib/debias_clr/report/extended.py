@@ -18,6 +18,7 @@ NOT_READ = {"name", "source", "ccsr", "public_data", "plus", "planted", "fairnes
 def provenance(study: Study) -> dict:
     return {
         "data": data_digests(study),
+        "small_counts": "shown" if study.public_data else "protected",
         "settings": text_digest([study.model_dump_json(exclude=NOT_READ)]),
         "code": code_digest(
             "debias_clr.stages.extended", "debias_clr.stages.features", dependencies=False
@@ -27,7 +28,7 @@ def provenance(study: Study) -> dict:
 
 @dataclass(frozen=True)
 class Extended:
-    """`tables` is empty if `make extended` was never run on these data."""
+    """`tables` is empty if `make extended` was never run on these data, as privately as now."""
 
     tables: dict[str, pd.DataFrame]
     note: str
@@ -39,8 +40,9 @@ def load(run: Run) -> Extended:
         if not (file := folder / "provenance.json").exists():
             continue
         then = json.loads(file.read_bytes())
-        if then["data"] == now["data"]:
-            changed = " and ".join(key for key in now if then[key] != now[key])
+        shareable = run.study.public_data or then.get("small_counts") == "protected"
+        if then["data"] == now["data"] and shareable:
+            changed = " and ".join(key for key in ("settings", "code") if then[key] != now[key])
             state = (
                 f"OUT OF DATE: the {changed} changed since"
                 if changed

@@ -44,5 +44,11 @@ def wide(table: pd.DataFrame, index: list[str], columns: dict[str, Column]) -> p
         lines.append(line)
         above = labels
     view = pd.DataFrame(lines, columns=[*map(name, index), *columns])
-    view.attrs["notes"] = [f"{ABSENT} {why}." for why in pd.Series(reasons).dropna().unique()]
+    notes = [f"{ABSENT} {why}." for why in pd.Series(reasons).dropna().unique()]
+    view.attrs = table.attrs | {"notes": notes}
     return view
+
+
+def as_listed(column: pd.Series) -> pd.Series:
+    """A key for sorting that keeps labels in the order in which they first appear."""
+    return pd.Series(pd.factorize(column)[0], column.index)

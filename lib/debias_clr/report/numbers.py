@@ -5,9 +5,9 @@ import platform
 from pathlib import Path
 
 from debias_clr.fingerprint import versions
-from debias_clr.report.disclosure import MIN_PATIENTS, ROUND_TO
 from debias_clr.report.findings.phrases import listed
 from debias_clr.report.labels import name
+from debias_clr.rounding import MIN_PATIENTS, ROUND_TO
 from debias_clr.sources.locate import code_map
 from debias_clr.study import Study
 
@@ -77,5 +77,6 @@ def _settings(study: Study) -> dict[str, str]:
         if study.public_data
         else f"Whatever rests on fewer than {MIN_PATIENTS} patients, or would give such a count "
         "away, "
-        f"is suppressed. All other counts are rounded to the nearest {ROUND_TO}.",
+        f"is suppressed. All other counts are rounded to the nearest {ROUND_TO}. A rate is "
+        "made from rounded counts, or else is itself rounded too coarsely to tell the true ones.",
     }

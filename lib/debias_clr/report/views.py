@@ -4,7 +4,7 @@ import pandas as pd
 
 from debias_clr.lookup import distinct, first_split, row, where
 from debias_clr.report.labels import name
-from debias_clr.report.layout import Column, wide
+from debias_clr.report.layout import Column, as_listed, wide
 
 
 def counts(table: pd.DataFrame, index: list[str], title: str = "Stays") -> pd.DataFrame:
@@ -77,9 +77,7 @@ def training(table: pd.DataFrame) -> pd.DataFrame:
         "Moved from raw": Column({"metric": "moved"}),
         "Moved by training": Column({"metric": "moved_by_training"}),
     }
-    table = first_split(table).sort_values(
-        ["attribute", "embedding"], key=_as_listed, kind="stable"
-    )
+    table = first_split(table).sort_values(["attribute", "embedding"], key=as_listed, kind="stable")
     return wide(table, ["attribute", "embedding", "fraction"], columns)
 
 
@@ -103,9 +101,5 @@ def length_of_stay(table: pd.DataFrame, protocol: str) -> pd.DataFrame:
     columns = {f"This study: {name(m)}": Column({"metric": m}, digits) for m in [*scores, "auc"]}
     columns |= {f"Published: {name(m)}": Column({"metric": m}, 3, "published") for m in scores}
     table = where(first_split(table), protocol=protocol)
-    table = table.sort_values(["attribute", "model"], key=_as_listed, kind="stable")
+    table = table.sort_values(["attribute", "model"], key=as_listed, kind="stable")
     return wide(table, ["attribute", "model", "embedding"], columns)
-
-
-def _as_listed(column: pd.Series) -> pd.Series:
-    return pd.Series(pd.factorize(column)[0], column.index)

@@ -10,9 +10,10 @@ import pandas as pd
 from IPython.display import display
 from matplotlib.figure import Figure
 
+from debias_clr.errors import InputError
 from debias_clr.report.escaping import markdown_text
 from debias_clr.report.published import beside_published
-from debias_clr.report.release import csv_text, released
+from debias_clr.report.release import PUBLISHED, csv_text, marked, released
 from debias_clr.stages.run import Run
 from debias_clr.workflow.outputs import CHECKED
 
@@ -36,7 +37,15 @@ class Report:
         path.write_text(self._protected(path.stem, rows)[1], encoding="utf-8")
 
     def show(self, name: str, view: pd.DataFrame) -> None:
-        """Show a table laid out for reading, and write it for the book."""
+        """Show a table laid out for reading, and write it for the book.
+
+        In a private study, `view` must have been made from what `table` returned.
+        """
+        if not (self._open or view.attrs.get(PUBLISHED)):
+            raise InputError(
+                f"report.show({name!r}): this was not made from a published table, so it may hold "
+                "small counts. Pass the rows to report.table, and show what that returns"
+            )
         cells = view.map(markdown_text).rename(columns=markdown_text)
         text = cells.to_markdown(index=False, disable_numparse=True)
         self._write(f"views/{name}.md", text + "\n")
@@ -66,7 +75,7 @@ class Report:
         _display({"text/markdown": text}, name=name, findings=findings)
 
     def _protected(self, name: str, rows: pd.DataFrame) -> tuple[pd.DataFrame, str]:
-        table = beside_published(name, released(rows, self._open))
+        table = marked(beside_published(name, released(rows, self._open)))
         return table, csv_text(table)
 
     def _path(self, name: str) -> Path:

@@ -42,6 +42,7 @@ def table(run: Run, data: Dataset) -> pd.DataFrame:
                 scored, counted = ~np.isnan(moves), weights * members
                 stay = np.nonzero(members & scored)
                 keys["patients"] = fewest_patients(data.patients[stay[1]], moves[stay])
+                keys["denominator"] = (members & scored).sum(axis=1).min()
                 for metric, of in METRICS.items():
                     each = [
                         weighted_mean(of(own[held]), counted[:, held])

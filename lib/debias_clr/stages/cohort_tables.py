@@ -9,7 +9,15 @@ from debias_clr.cohort.length_of_stay import CLASSES, LONG_FROM_DAYS
 from debias_clr.sources.extract import VITALS
 from debias_clr.sources.locate import data_digests
 from debias_clr.stages.dataset import KINDS
-from debias_clr.stages.rows import at_most, count, count_among, counts_of
+from debias_clr.stages.rows import (
+    NO_PATIENTS,
+    at_most,
+    count,
+    count_among,
+    counts_of,
+    fewest_of,
+    hidden_together,
+)
 from debias_clr.study import Attribute, Study
 
 RARE = "rarer values"
@@ -18,11 +26,11 @@ RARE = "rarer values"
 def flow(cohort: Cohort) -> pd.DataFrame:
     """The cohort's size is published anyway, so it is the extract's that a small step hides."""
     everyone = pd.concat([cohort.stays[["patient_id"]], cohort.excluded[["patient_id"]]])
-    steps = {
-        "In the extract": everyone,
-        **dict(iter(cohort.excluded.groupby("reason", observed=False))),
-    }
-    return pd.DataFrame([*counts_of(steps, "step"), count(cohort.stays, step="In the cohort")])
+    excluded = cohort.excluded.groupby("reason", observed=False)
+    steps = [count(stays, step=step) for step, stays in excluded]
+    steps.append(count(cohort.stays, step="In the cohort"))
+    fewest = fewest_of(step["patients"] for step in steps)
+    return pd.DataFrame([at_most(count(everyone, step="In the extract"), fewest), *steps])
 
 
 def left_out(study: Study, cohort: Cohort) -> pd.DataFrame:
@@ -68,32 +76,46 @@ def lacking(cohort: Cohort) -> dict[str, pd.Series]:
 
 
 def missing_inputs(study: Study, cohort: Cohort) -> pd.DataFrame:
-    """How many stays of each group lack each input."""
-    inputs = lacking(cohort)
-    return pd.DataFrame(
-        at_most(
-            count_among(members, lacks[members.index], attribute=name, group=level, input=input),
-            fewest,
-        )
-        for name, level, members, fewest in _groups(study, cohort.stays)
-        for input, lacks in inputs.items()
-    )
+    """How many stays of each group lack each input.
+
+    A private study lists only the two groups that are compared. The rest are often few, and their
+    count would have to hide one of those.
+    """
+    rows = []
+    for input, lacks in lacking(cohort).items():
+        for attribute in study.attributes:
+            own = []
+            for level, members, fewest in _groups(attribute, cohort.stays):
+                if study.public_data or level in attribute.groups:
+                    keys = {"attribute": attribute.column, "group": level, "input": input}
+                    own.append(at_most(count_among(members, lacks[members.index], **keys), fewest))
+            rows += hidden_together(own)
+    return pd.DataFrame(rows)
+
+
+def smallest_level(attribute: Attribute, stays: pd.DataFrame) -> int:
+    """The patients of the attribute's smallest level. If they are few, another's size is hidden."""
+    return fewest_of(fewest for _, _, fewest in _groups(attribute, stays))
 
 
 def mapping(study: Study, cohort: Cohort, quotable_from: int) -> pd.DataFrame:
-    """Which group each recorded value became."""
-    rows = []
-    for name, _, members, fewest in _groups(study, cohort.stays):
-        recorded, group = (
-            common(labels[name], cohort.stays, quotable_from).fillna(blank)[members.index]
-            for labels, blank in ((cohort.recorded, "blank"), (cohort.stays, "unknown"))
-        )
-        for row in counts_of(
-            dict(iter(members.groupby([recorded, group]))), "pair", attribute=name
-        ):
-            row["recorded"], row["group"] = row.pop("pair")
-            rows.append(at_most(row, fewest))
-    return pd.DataFrame(rows)
+    """Which group each recorded value became.
+
+    A pair that few patients share is not listed. Race and ethnicity are often read from one
+    column, so a pair that lies inside a hidden level of any attribute is hidden too.
+    """
+    stays, rows = cohort.stays, []
+    levels = [level for each in study.attributes for level in _groups(each, stays)]
+    for name in (attribute.column for attribute in study.attributes):
+        recorded = common(cohort.recorded[name], stays, quotable_from).fillna("blank")
+        group = common(stays[name], stays, quotable_from).fillna("unknown")
+        for (value, label), members in stays.groupby([recorded, group]):
+            row = count(members, attribute=name, recorded=value, group=label)
+            around = [few for _, level, few in levels if members.index.isin(level.index).all()]
+            if row["patients"] >= quotable_from:
+                rows.append(at_most(row, fewest_of(around)))
+    columns = ["attribute", "recorded", "group", "metric", "value", "patients"]
+    return pd.DataFrame(rows, columns=columns)
 
 
 def cleaning(cohort: Cohort) -> pd.DataFrame:
@@ -120,7 +142,7 @@ def phenotypes(stays: pd.DataFrame, quotable_from: int) -> pd.DataFrame:
 
 def data_files(study: Study) -> pd.DataFrame:
     digests = pd.DataFrame(data_digests(study).items(), columns=["table", "sha256"])
-    return digests.assign(metric="files", value=1)
+    return digests.assign(metric="files", value=1, **NO_PATIENTS)
 
 
 def _levels(attribute: Attribute, stays: pd.DataFrame) -> dict[str, pd.DataFrame]:
@@ -129,12 +151,11 @@ def _levels(attribute: Attribute, stays: pd.DataFrame) -> dict[str, pd.DataFrame
     return pair | {"other or unknown": stays[~values.isin(attribute.groups)]}
 
 
-def _groups(study: Study, stays: pd.DataFrame) -> Iterator[tuple[str, str, pd.DataFrame, int]]:
-    """Each attribute and level, with its stays and the `patients` of their count."""
-    for attribute in study.attributes:
-        levels = _levels(attribute, stays)
-        for row in counts_of(levels, "level"):
-            yield attribute.column, row["level"], levels[row["level"]], row["patients"]
+def _groups(attribute: Attribute, stays: pd.DataFrame) -> Iterator[tuple[str, pd.DataFrame, int]]:
+    """Each level, with its stays and the `patients` of their count."""
+    levels = _levels(attribute, stays)
+    for row in counts_of(levels, "level"):
+        yield row["level"], levels[row["level"]], row["patients"]
 
 
 def common(labels: pd.Series, stays: pd.DataFrame, quotable_from: int) -> pd.Series:

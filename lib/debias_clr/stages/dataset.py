@@ -104,5 +104,8 @@ class Dataset:
     def fitting_rows(self, setup: Setup) -> np.ndarray:
         return self.training(setup.split, setup.fraction) & (self.groups(setup.attribute) >= 0)
 
+    def fitted_patients(self, setup: Setup) -> int:
+        return len(set(self.patients[self.fitting_rows(setup)]))
+
     def subset(self, rows: np.ndarray) -> "Dataset":
         return replace(self, stays=self.stays[rows], X=self.X[rows])

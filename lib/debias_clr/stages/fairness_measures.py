@@ -120,6 +120,7 @@ class _Measures:
 
         keys = {"attribute": self.setup.attribute, "embedding": "raw", "group": ALL}
         keys |= basis(patients, self.y[train], groups)
+        keys["denominator"] = np.bincount(groups, minlength=2).min()
         if isinstance(found := attempt(split, raw), TooFewError):
             return [estimate("total_gap", found, **keys)]
         return [keys | {"metric": f"{part}_gap"} | dict(line) for part, line in found.iterrows()]

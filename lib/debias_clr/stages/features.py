@@ -18,7 +18,7 @@ from debias_clr.progress import progress
 from debias_clr.sources.extract import VITALS
 from debias_clr.stages import cohort as cohort_stage
 from debias_clr.stages.dataset import Dataset
-from debias_clr.stages.rows import basis, estimate
+from debias_clr.stages.rows import NO_PATIENTS, basis, estimate
 from debias_clr.stages.run import Run
 
 
@@ -69,7 +69,7 @@ def blocks(data: Dataset) -> pd.DataFrame:
     rows = []
     for block in ("diagnoses", "procedures", *VITALS):
         columns = data.blocks == block
-        rows.append(estimate("features", columns.sum(), block=block))
+        rows.append(estimate("features", columns.sum(), block=block, **NO_PATIENTS))
         share = variance[columns].sum() / variance.sum()
         rows.append(estimate("variance_share", share, block=block, **basis(data.patients)))
     return pd.DataFrame(rows)

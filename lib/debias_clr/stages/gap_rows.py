@@ -1,6 +1,7 @@
 """Rows of the fairness tables. Beside each gap stands `<gap>_shuffled`, what chance would give."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
@@ -11,14 +12,16 @@ from debias_clr.fairness.gaps import NEEDS, cells_of, gaps_of, rates_of, why_abs
 from debias_clr.fairness.inputs import Groups
 from debias_clr.fairness.means import EVERYONE, GAP
 from debias_clr.fairness.resampling import beside_chance, resample
+from debias_clr.rounding import rounded_confusion
 from debias_clr.stages.dataset import Dataset
-from debias_clr.stages.rows import at_most, basis, estimate
+from debias_clr.stages.rows import NO_PATIENTS, at_most, basis, estimate, fewest_of
 from debias_clr.stages.run import Run
 
 ALL = "all"
 MODEL = "pca_lr"  # The long-stay model on which mitigations are compared.
 BY_GROUP = {"selection_rate": (0, 1), "true_positive_rate": (1,), "false_positive_rate": (0,)}
 PAIRED = ("balanced_accuracy", "demographic_parity_difference", "equalized_odds_difference")
+MEASURED = ("value", "low", "high", "status", "draws")
 
 
 def groups_of(data: Dataset, *columns: str) -> Groups:
@@ -48,7 +51,8 @@ def prediction_rows(
 ) -> pd.DataFrame:
     """`flags` are for the stays `scored`, which lists a stay once for each split that holds it out.
 
-    Their keys are the values of `columns`. Changes are paired, from the first of them.
+    Their keys are the values of `columns`. Changes are paired, from the first of them. In a private
+    study, every rate and gap is made from rounded counts.
     """
     made = {key: own for key, own in flags.items() if not isinstance(own, TooFewError)}
     try:
@@ -60,7 +64,7 @@ def prediction_rows(
     if made:
         cells = np.hstack([cells_of(y, own) for own in made.values()])
         sums = resample(cells, groups, patients, *run.draws)
-    once = ~pd.Series(scored).duplicated().to_numpy() & (groups.codes >= 0 if made else False)
+        stays = _Scored(patients, y, groups, ~pd.Series(scored).duplicated().to_numpy())
 
     for place, (key, own) in enumerate(flags.items()):
         keys = dict(zip(columns, key, strict=True))
@@ -69,52 +73,106 @@ def prediction_rows(
             continue
         first = 4 * list(made).index(key)
         drawn, shuffled = (part[..., first : first + 4] for part in (sums.drawn, sums.shuffled))
-
-        def counts(members: np.ndarray, classes: tuple = (0, 1), own: np.ndarray = own) -> dict:
-            part = members & np.isin(y, classes)
-            fewest = fewest_patients(patients[part], groups.codes[part], y[part], own[part])
-            return basis(patients[members & once], y[members & once]) | {"patients": fewest}
-
-        pooled, known = rates_of(drawn.sum(axis=1)), groups.codes >= 0
-        found = {PAIRED[0]: (pooled["true_positive_rate"] + 1 - pooled["false_positive_rate"]) / 2}
-        found |= gaps_of(drawn)
-        chance = gaps_of(shuffled)
-        for metric, values in found.items():
-            classes = tuple({c for rate in NEEDS.get(metric, BY_GROUP) for c in BY_GROUP[rate]})
-            about = keys | {"group": ALL} | counts(known, classes)
-            if metric in NEEDS and np.isnan(values[0]):
-                why = TooFewError(why_absent(metric, drawn[0], groups.names))
-                rows.append(estimate(metric, why, **about))
-            elif metric in NEEDS:
-                rows += _gap(metric, beside_chance(values, chance[metric]), about)
-            else:  # One number from two pooled rates, which gives away no count.
-                about |= {"patients": fewest_patients(patients[known], y[known])}
-                rows.append(estimate(metric, values, **about))
-            if place == 0:
-                reference[metric] = values, about["patients"]
-            elif reference and metric in PAIRED:
-                before, fewest = reference[metric]
-                rows.append(at_most(estimate(f"{metric}_change", values - before, **about), fewest))
-        for code, group in enumerate(groups.names):
-            for rate, classes in BY_GROUP.items():
-                about = keys | {"group": group} | counts(groups.codes == code, classes)
-                rows.append(estimate(rate, rates_of(drawn[:, code])[rate], **about))
+        counts = [drawn, shuffled, drawn.sum(axis=1)]
+        if not run.study.public_data:
+            counts = [rounded_confusion(part) for part in counts]
+        found = stays.rows(own, *counts, keys | {"from_rounded": True})
+        paired = {row["metric"]: row for row in found if row["metric"] in PAIRED}
+        rows += found
+        if place == 0:
+            reference = paired
+        elif reference:
+            rows += [_change(paired[metric], reference[metric]) for metric in PAIRED]
     return pd.DataFrame(rows).assign(protocol="held_out")
 
 
+@dataclass(frozen=True)
+class _Scored:
+    """The stays that the flags are for. `once` picks each of them in just one split."""
+
+    patients: np.ndarray
+    y: np.ndarray
+    groups: Groups
+    once: np.ndarray
+
+    def rows(
+        self,
+        flags: np.ndarray,
+        drawn: np.ndarray,
+        shuffled: np.ndarray,
+        pooled: np.ndarray,
+        keys: dict,
+    ) -> list[dict]:
+        """One model's accuracy, gaps and rates, from its confusion counts by draw."""
+        codes, rates = self.groups.codes, rates_of(pooled)
+        known = codes >= 0
+        everyone = keys | {"group": ALL} | self._sizes(known)
+        accuracy = (rates["true_positive_rate"] + 1 - rates["false_positive_rate"]) / 2
+        fewest = fewest_patients(self.patients[known], self.y[known], flags[known])
+        smallest_class = np.bincount(self.y[known]).min()
+        about = everyone | {"patients": fewest, "denominator": smallest_class}
+        rows = [estimate(PAIRED[0], accuracy, **about)]
+
+        chance = gaps_of(shuffled)
+        for metric, values in gaps_of(drawn).items():
+            about = everyone | self._rests_on(flags, NEEDS[metric])
+            if np.isnan(values[0]):
+                why = TooFewError(why_absent(metric, drawn[0], self.groups.names))
+                rows.append(estimate(metric, why, **about))
+            else:
+                gap, *others = _gap(metric, beside_chance(values, chance[metric]), about)
+                rows += [gap | {"draws": values}, *others]
+        for code, group in enumerate(self.groups.names):
+            for rate in BY_GROUP:
+                about = keys | {"group": group} | self._sizes(codes == code)
+                about |= self._rests_on(flags, [rate])
+                rows.append(estimate(rate, rates_of(drawn[:, code])[rate], **about))
+        return rows
+
+    def _sizes(self, members: np.ndarray) -> dict:
+        return basis(self.patients[members & self.once], self.y[members & self.once])
+
+    def _rests_on(self, flags: np.ndarray, rates: Iterable[str]) -> dict:
+        """Of all the groups, since one's rate is the pooled rate less the others'."""
+        codes, known = self.groups.codes, self.groups.codes >= 0
+        fewest = [fewest_patients(self.patients[known], codes[known], self.y[known])]
+        sizes = []
+        for rate in rates:
+            rows = known & np.isin(self.y, BY_GROUP[rate])
+            fewest.append(
+                fewest_patients(self.patients[rows], codes[rows], self.y[rows], flags[rows])
+            )
+            sizes += list(np.bincount(codes[rows]))
+        return {"patients": fewest_of(fewest), "denominator": fewest_of(sizes)}
+
+
+def _change(row: dict, reference: dict) -> dict:
+    """Hidden wherever its reference is, which it would give away."""
+    keys = {key: own for key, own in row.items() if key not in (*MEASURED, "metric")}
+    values = row.get("draws", np.nan) - reference.get("draws", np.nan)
+    return at_most(estimate(f"{row['metric']}_change", values, **keys), reference["patients"])
+
+
 def mean_rows(table: pd.DataFrame | TooFewError, metrics: list[str], **keys: object) -> list[dict]:
-    """From a table of `group_means`. `metrics` are those to list if there is none."""
+    """From a table of `group_means`. `metrics` are those to list if there is none.
+
+    A measure's rows are hidden together, since one group's sum is everyone's less the other's.
+    """
     if isinstance(table, TooFewError):
-        return [estimate(metric, table, **keys, group=ALL) for metric in metrics]
+        return [estimate(metric, table, **keys, group=ALL) | NO_PATIENTS for metric in metrics]
     rows = []
+    table = table.assign(fewest=table["fewest"].fillna(table["patients"]))
     for (metric, group), line in table.iterrows():
-        about = keys | {"group": ALL if group in (EVERYONE, GAP) else group}
-        about |= {"n": line["n"], "patients": line["patients"]}
+        every_group = table.xs(metric, level="metric")
+        about = keys | {"group": ALL if group in (EVERYONE, GAP) else group, "n": line["n"]}
+        about["patients"] = fewest_of(every_group["fewest"])
+        about["denominator"] = every_group["n"].min() if group == GAP else line["n"]
         if group == GAP and pd.notna(line["value"]):
-            rows += _gap(f"{metric}_gap", line, about)
+            gap, *others = _gap(f"{metric}_gap", line, about)
+            rows += [gap | {"status": line["status"]}, *others]
         else:
             found = line[["value", "low", "high", "status"]].to_dict()
-            rows.append(about | {"metric": metric + "_gap" * (group == GAP)} | found)
+            rows.append(about | {"metric": f"{metric}_gap" if group == GAP else metric} | found)
     return rows
 
 

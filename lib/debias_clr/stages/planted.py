@@ -8,7 +8,7 @@ from debias_clr.evaluation.planted import KINDS, plant
 from debias_clr.stages import leakage
 from debias_clr.stages.dataset import Dataset
 from debias_clr.stages.methods import fitted
-from debias_clr.stages.rows import estimate
+from debias_clr.stages.rows import NO_PATIENTS, estimate
 from debias_clr.stages.run import Run
 from debias_clr.study import Attribute
 
@@ -43,4 +43,4 @@ def table(run: Run) -> pd.DataFrame:
                 "splits": 1,
             }
             parts.append(pd.concat([found, pd.DataFrame([oracle])]).assign(rows=size))
-    return pd.concat(parts, ignore_index=True).drop(columns="patients")
+    return pd.concat(parts, ignore_index=True).assign(**NO_PATIENTS)

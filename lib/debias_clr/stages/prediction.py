@@ -11,11 +11,11 @@ from debias_clr.evaluation import protocols
 from debias_clr.evaluation.cells import fewest_patients
 from debias_clr.evaluation.classifiers import MODELS
 from debias_clr.evaluation.metrics import METRICS, classification_metrics
+from debias_clr.rounding import MIN_PATIENTS
 from debias_clr.stages.dataset import Dataset, Setup
 from debias_clr.stages.rows import at_most, basis, estimate
 from debias_clr.stages.run import Run
 from debias_clr.stages.store import unless_absent
-from debias_clr.study import MIN_PATIENTS
 
 
 @dataclass(frozen=True)
@@ -58,7 +58,8 @@ def compare(run: Run, data: Dataset, tasks: dict[Setup, Task], column: str) -> p
                 row = estimate(
                     metric, values, **setup.keys(), **{column: name}, model=model, **counts
                 )
-                if cells and not metric.startswith("auc"):
+                row["from_rounded"] = not metric.startswith("auc")
+                if cells and row["from_rounded"]:
                     row = at_most(row, cells[model])
                     row = at_most(row, first_cells.get(model, 0) * metric.endswith("_change"))
                 rows.append(row)
@@ -105,7 +106,9 @@ def _scores(
     scores = {
         (model, metric): values
         for model, (labels, score) in predictions.items()
-        for metric, values in classification_metrics(y, labels.astype(int), score, weights).items()
+        for metric, values in classification_metrics(
+            y, labels.astype(int), score, weights, round_counts=not run.study.public_data
+        ).items()
     }
     for metric in METRICS:
         scores["mean", metric] = np.mean([scores[model, metric] for model in MODELS], axis=0)

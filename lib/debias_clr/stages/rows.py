@@ -1,11 +1,14 @@
 """Rows of the long-form tables.
 
 `patients` is the fewest distinct patients that a row rests on, counts or gives away. The public
-writer uses it to suppress small cells, and does not publish it. Nor does it publish `draws`, from
-which later stages make paired contrasts.
+writer uses it to suppress small cells, and does not publish it: see `report/disclosure.py`. Nor
+does it publish `draws`, from which later stages make paired contrasts.
+
+Rounding alone does not protect a small count, since the rounded parts of a whole can add up to
+just one value for it. So each small count has a partner that is hidden too, in every table.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -14,7 +17,9 @@ import pandas as pd
 from debias_clr.errors import TooFewError
 from debias_clr.evaluation.bootstrap import summarise
 from debias_clr.evaluation.cells import fewest_patients
-from debias_clr.study import MIN_PATIENTS
+from debias_clr.rounding import MIN_PATIENTS
+
+NO_PATIENTS = {"patients": 0}  # For a row that is about no patient.
 
 
 def count(stays: pd.DataFrame, **keys: object) -> dict:
@@ -45,7 +50,18 @@ def count_among(stays: pd.DataFrame, chosen: pd.Series, **keys: object) -> dict:
 
 def at_most(row: dict, patients: int) -> dict:
     """The row, hidden wherever one with so few `patients` is."""
-    return row | {"patients": min(filter(None, (row["patients"], patients)), default=0)}
+    return row | {"patients": fewest_of([row["patients"], patients])}
+
+
+def fewest_of(counts: Iterable[int]) -> int:
+    """The least that is not zero. An empty cell gives nobody away."""
+    return min(filter(None, counts), default=0)
+
+
+def hidden_together(rows: list[dict]) -> list[dict]:
+    """Each row is hidden if any is, so that each is the others' partner."""
+    fewest = fewest_of(row["patients"] for row in rows)
+    return [at_most(row, fewest) for row in rows]
 
 
 def basis(patients: np.ndarray, y: np.ndarray | None = None, *sides: np.ndarray) -> dict:

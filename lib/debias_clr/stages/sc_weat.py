@@ -29,6 +29,7 @@ def table(run: Run, data: Dataset) -> pd.DataFrame:
             for method, model in fitted.items()
         }
         groups = data.groups(setup.attribute)
+        fitted_on = {"patients": data.fitted_patients(setup)}
         for protocol, stays, scored in (
             ("held_out", "held_out", ~data.training(setup.split, study.training_share)),
             ("as_published", "training", data.training(setup.split, setup.fraction)),
@@ -48,13 +49,15 @@ def table(run: Run, data: Dataset) -> pd.DataFrame:
                     change = unless_absent(effects[name], partial(_size_change, effects["raw"]))
                     steps = unless_absent(model, lambda model: model.n_steps_)
                     rows.append(estimate("size_change", change, **keys, embedding=name, **counts))
-                    rows.append(estimate("steps", steps, **keys, embedding=name))
+                    rows.append(estimate("steps", steps, **keys, embedding=name) | fitted_on)
     return pd.DataFrame(rows)
 
 
 def _score(
     topics: np.ndarray, groups: np.ndarray, scored: np.ndarray, weights: np.ndarray, Z: np.ndarray
 ) -> np.ndarray | TooFewError:
+    if not (topics >= 0).any():
+        return TooFewError("no stay has a phenotype of this kind")
     if not (topics[scored] >= 0).any():
         return TooFewError("too few stays have a phenotype")
     return effect_sizes(Z[scored], topics[scored], groups[scored], weights)

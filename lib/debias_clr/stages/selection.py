@@ -26,12 +26,13 @@ def by_block(run: Run, data: Dataset) -> pd.DataFrame:
     """The share of each block that was selected, and of all features with an estimate of 0."""
     rows = []
     for setup, fitted in select(run, data, both_protocols(run.study)).items():
+        keys = setup.keys() | {"patients": data.fitted_patients(setup)}
         support = unless_absent(fitted, lambda fitted: fitted.support_)
         for block in dict.fromkeys(data.blocks):
             share = unless_absent(support, partial(_share, among=data.blocks == block))
-            rows.append(estimate("selected_share", share, **setup.keys(), block=block))
+            rows.append(estimate("selected_share", share, **keys, block=block))
         zero = unless_absent(fitted, lambda fitted: (fitted.scores_ < 1e-12).mean())
-        rows.append(estimate("zero_information_share", zero, **setup.keys(), block="all"))
+        rows.append(estimate("zero_information_share", zero, **keys, block="all"))
     return pd.DataFrame(rows)
 
 

@@ -12,11 +12,13 @@ from debias_clr.fairness.comparison import flags_of_each
 from debias_clr.fairness.mitigations import MITIGATIONS, group_weights
 from debias_clr.fairness.mitigations.preprocessing import KINDS
 from debias_clr.features.summaries import vital_summaries
+from debias_clr.rounding import is_small
 from debias_clr.stages import cohort as cohort_stage
+from debias_clr.stages.cohort_tables import smallest_level
 from debias_clr.stages.dataset import Dataset
 from debias_clr.stages.gap_rows import ALL, groups_of, prediction_rows
 from debias_clr.stages.mitigated import by_mitigation, with_needs
-from debias_clr.stages.rows import counts_of, estimate
+from debias_clr.stages.rows import NO_PATIENTS, at_most, counts_of, estimate
 from debias_clr.stages.run import Run
 
 OUTCOMES = ("sepsis", "semi_synthetic")
@@ -32,7 +34,10 @@ class Alert:
         early, stays = whole.within(self.settings.alert_hours), whole.stays
         self.features = vital_summaries(early.vitals, stays["stay_id"])
         self.data = Dataset(stays, self.features.to_numpy(), np.array([]), run.study.attributes)
-        self.has_race = any(each.column == "race" for each in run.study.attributes)
+        race = [each for each in run.study.attributes if each.column == "race"]
+        self.has_race = bool(race)
+        # If few, the groups' sizes are hidden, and these tables must not give them away.
+        self.smallest_level = smallest_level(race[0], stays) if race else 0
         codes = self.data.groups("race") if self.has_race else np.full(len(stays), -1)
         self.codes = np.where(stays["stay_id"].isin(early.vitals["stay_id"].unique()), codes, -1)
         self.sepsis, self.known_early = has_sepsis(whole), has_sepsis(early)
@@ -51,14 +56,16 @@ class Alert:
         rows = []
         for code, group in enumerate(self.data.pair("race")):
             own = {each: self.data.stays[(self.codes == code) & (label == each)] for each in labels}
-            rows += counts_of(own, "label", group=group)
+            found = counts_of(own, "label", group=group)
+            rows += [at_most(row, self.smallest_level) for row in found]
         return pd.DataFrame(rows)
 
     def table(self) -> pd.DataFrame:
         """Cross-fitted: each stay is flagged by models that saw no stay of its patient."""
         outcomes = dict(zip(OUTCOMES, (self.sepsis, self._planted()), strict=True))
         parts = [self._scores(y).assign(outcome=outcome) for outcome, y in outcomes.items()]
-        return with_needs(pd.concat(parts, ignore_index=True)).assign(attribute="race")
+        table = with_needs(pd.concat(parts, ignore_index=True))
+        return table.assign(attribute="race", from_rounded=not is_small(self.smallest_level))
 
     def _scores(self, y: np.ndarray) -> pd.DataFrame:
         if not self.has_race or not (known := self.codes >= 0).any():
@@ -102,4 +109,5 @@ def lectures_weights(table: pd.DataFrame) -> pd.DataFrame:
     each = each.assign(
         published_count=each["published"], weighted_count=each["published"] * each[KINDS[0]]
     )
-    return each.drop(columns="published").melt(["group", "label"], var_name="metric")
+    long = each.drop(columns="published").melt(["group", "label"], var_name="metric")
+    return long.assign(**NO_PATIENTS)

@@ -14,7 +14,7 @@ from debias_clr.lookup import where
 from debias_clr.stages import length_of_stay
 from debias_clr.stages.claims import TIME
 from debias_clr.stages.dataset import Dataset, both_protocols
-from debias_clr.stages.rows import estimate
+from debias_clr.stages.rows import NO_PATIENTS, estimate
 from debias_clr.stages.run import Run
 from debias_clr.stages.training import train
 
@@ -47,7 +47,7 @@ def table(run: Run, data: Dataset) -> pd.DataFrame:
         [np.divide.outer(seconds[s, "debias_clr"], seconds[s, "raw"]) for s in setups]
     )
     found = {"value": np.median(ratios), "low": ratios.min(), "high": ratios.max()}
-    return pd.DataFrame([{"claim": TIME, "metric": "time_ratio", **found}])
+    return pd.DataFrame([{"claim": TIME, "metric": "time_ratio", **found, **NO_PATIENTS}])
 
 
 def _seconds(

@@ -74,7 +74,7 @@ def summary(run: Run, data: Dataset, models: dict) -> pd.DataFrame:
     for (setup, method), model in models.items():
         if method == "untrained":
             continue
-        keys = _keys(setup, method)
+        keys = _keys(data, setup, method)
         if isinstance(model, TooFewError):
             metrics = ("steps", "first_loss", "last_loss", "moved", "moved_by_training")
             rows += [estimate(metric, model, **keys) for metric in metrics]
@@ -93,20 +93,22 @@ def summary(run: Run, data: Dataset, models: dict) -> pd.DataFrame:
         for metric, start in starts.items():
             share = np.linalg.norm(Z - start, axis=1) / np.linalg.norm(data.X, axis=1)
             mean = weighted_mean(share[test], weights)
-            rows.append(estimate(metric, mean, **keys, **basis(data.patients[test])))
+            rows.append(estimate(metric, mean, **keys | basis(data.patients[test])))
     return pd.DataFrame(rows)
 
 
-def loss_curves(models: dict) -> pd.DataFrame:
+def loss_curves(data: Dataset, models: dict) -> pd.DataFrame:
     """The mean loss of each epoch."""
     rows = []
     for (setup, method), model in models.items():
         if method != "untrained":
+            keys = _keys(data, setup, method)
             curve = [model] if isinstance(model, TooFewError) else model.loss_curve_
             for epoch, loss in enumerate(curve, 1):
-                rows.append(estimate("loss", loss, **_keys(setup, method), epoch=epoch))
+                rows.append(estimate("loss", loss, **keys, epoch=epoch))
     return pd.DataFrame(rows)
 
 
-def _keys(setup: Setup, method: str) -> dict:
-    return {**setup.keys(), "embedding": method, "fraction": setup.fraction}
+def _keys(data: Dataset, setup: Setup, method: str) -> dict:
+    fitted_on = data.fitted_patients(setup)
+    return {**setup.keys(), "embedding": method, "fraction": setup.fraction, "patients": fitted_on}
