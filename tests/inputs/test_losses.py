@@ -114,6 +114,8 @@ def test_what_is_absent_repeated_or_filtered_is_no_loss(tmp_path, tables):
     few = {"vitals": pd.concat([sparse] * 3), "reports": tables["reports"][:2]}
     assert len(build(tmp_path, tables | few).stays) == STAYS
     assert len(build(tmp_path, tables | {"stays": tables["stays"][:12]}, new=True).stays) == 12
+    unreported = {"stays": tables["stays"][:3], "reports": tables["reports"][3:]}
+    assert len(build(tmp_path, tables | unreported, new=True).stays) == 3
     spoil(tables, "vitals", "value", "0", IDS[5:])
     spoil(tables, "reports", "text", "Edema.", IDS[5:])
     tables["diagnoses"] = tables["diagnoses"][:5]

@@ -27,7 +27,7 @@ def check_links(kind: str, rows: pd.Series, extract: Extract) -> None:
             "`.0` or letter case, so their rows would be lost. A spreadsheet may have taken them "
             "for numbers. Export the ids of both files as text"
         )
-    elif len(orphans) == len(rows):
+    elif len(orphans) == len(rows) and not _of_other_stays(kind, rows.index, extract):
         fault(f"{place}: no id matches one in {extract.stays_file}")
     elif kind == "reports":
         check_strangers(kind, rows, extract)
@@ -43,6 +43,11 @@ def check_strangers(kind: str, rows: pd.Series, extract: Extract) -> None:
             f"{extract.stays_file}, and most stays are left without any. Check that both files "
             "use the same ids. To leave those rows out on purpose, take them out of the file"
         )
+
+
+def _of_other_stays(kind: str, ids: pd.Index, extract: Extract) -> bool:
+    """The few stays that are listed may have no report, where stays that are not listed do."""
+    return kind == "reports" and ids.isin(extract.diagnoses["stay_id"].unique()).any()
 
 
 def _are_respelled(orphans: pd.Index, ids: pd.Index, stays: pd.Index) -> bool:
