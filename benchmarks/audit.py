@@ -17,7 +17,7 @@ from debias_clr.rounding import MIN_PATIENTS
 from debias_clr.stages import cohort as cohort_stage
 from debias_clr.stages import features
 from debias_clr.stages.dataset import Dataset
-from debias_clr.stages.risk_models import chains
+from debias_clr.stages.risk_models import Chain, chains
 from debias_clr.stages.run import open_run
 
 STAYS = 400
@@ -52,6 +52,7 @@ def table() -> pd.DataFrame:
     unseen = data.subset(~data.training(split, study.leakage.training_share))
     for attribute in (each.column for each in study.attributes):
         chain = chains(run, data, attribute, (split,))["debias_clr", split]
+        assert isinstance(chain, Chain), chain
         debiased[attribute] = replace(unseen, X=chain.embed(unseen.X)), chain.model
     once = delayed(partial(_flags, unseen, debiased, study.audit.level))
     flags = pd.DataFrame(Parallel(-1)(once(seed) for seed in range(REPEATS)))

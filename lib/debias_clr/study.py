@@ -20,8 +20,8 @@ from pydantic import (
 
 from debias_clr.ablation_grid import ABLATIONS, AUTHORS
 from debias_clr.errors import InputError
+from debias_clr.rounding import MIN_PATIENTS
 
-MIN_PATIENTS = 11  # Nothing that rests on fewer is published, unless the data are open.
 DEFAULT_GROUPS = {
     "gender": ("female", "male"),
     "ethnicity": ("hispanic", "non-hispanic"),

@@ -1,6 +1,7 @@
 """A pipeline in format 1 must keep opening. It has made-up stays and a tiny random text model."""
 
 import json
+import shutil
 from pathlib import Path
 
 import numpy as np
@@ -21,6 +22,12 @@ def test_it_gives_the_same_embeddings_and_still_audits(tmp_path):
         )
     audit = pipeline.audit(write_study(tmp_path, ward(100, "new", seed=1)))
     assert audit.query("by == 'all' and metric == 'leakage_auc'")["drift"].item() == "no"
+
+
+def test_new_stays_may_be_a_zip_of_their_folder(tmp_path):
+    pipeline, folder = load_pipeline(SAVED / "pipeline"), write_study(tmp_path).parent / "extract"
+    zipped = shutil.make_archive(tmp_path / "stays", "zip", folder)
+    assert pipeline.apply(zipped).equals(pipeline.apply(folder))
 
 
 def audited(folder, tables, capsys):

@@ -10,9 +10,9 @@ from debias_clr.cohort.cohort import Cohort
 from debias_clr.cohort.diagnoses import commonest
 from debias_clr.errors import InputError
 from debias_clr.report.release import released
-from debias_clr.rounding import ROUND_TO
+from debias_clr.rounding import MIN_PATIENTS, ROUND_TO
 from debias_clr.stages import cohort_tables
-from debias_clr.study import MIN_PATIENTS, Study
+from debias_clr.study import Study
 
 
 def check(study: Study) -> str:

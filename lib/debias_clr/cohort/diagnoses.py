@@ -7,8 +7,8 @@ import pandas as pd
 from debias_clr.cohort.ccsr import WHERE, Ccsr
 from debias_clr.cohort.icd_versions import versions
 from debias_clr.cohort.icd_zeros import with_zeros
+from debias_clr.rounding import MIN_PATIENTS
 from debias_clr.sources.faults import fault, refuse
-from debias_clr.study import MIN_PATIENTS
 
 HEART_FAILURE = r"(?:congestive )?heart failure\b"
 MAX_UNKNOWN_SHARE = 0.3

@@ -6,8 +6,9 @@ import pandas as pd
 
 from debias_clr.cohort.group_labels import UnreadLabelError, read_label
 from debias_clr.cohort.group_words import RACES
+from debias_clr.rounding import MIN_PATIENTS
 from debias_clr.sources.faults import fault
-from debias_clr.study import DEFAULT_GROUPS, MIN_PATIENTS, Attribute
+from debias_clr.study import DEFAULT_GROUPS, Attribute
 
 SEVERAL = ";"  # Between the boxes that were ticked.
 

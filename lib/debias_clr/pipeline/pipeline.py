@@ -1,5 +1,6 @@
 """From new stays to debiased embeddings, and to an audit of them."""
 
+import zipfile
 from collections.abc import Collection, Mapping
 from dataclasses import replace
 from functools import partial
@@ -60,7 +61,7 @@ def load_pipeline(path: str | Path) -> "Pipeline":
 
 
 class Pipeline:
-    """`stays` is a folder in the study's format, a study file that describes one, or from `read`.
+    """`stays` is a folder or zip in the study's format, a study file for one, or from `read`.
 
     `attribute` and `method` choose the debiaser. By default they are the study's first.
     """
@@ -77,7 +78,7 @@ class Pipeline:
             self.study.source.model_copy(update={"path": Path(stays)}),
             self.study.attributes,
         )
-        if Path(stays).is_file():
+        if Path(stays).is_file() and not zipfile.is_zipfile(stays):
             own = load_study(stays)
             values = {each.column: each.values for each in own.attributes if each.values}
             source = own.source

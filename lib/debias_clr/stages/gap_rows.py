@@ -73,10 +73,10 @@ def prediction_rows(
             continue
         first = 4 * list(made).index(key)
         drawn, shuffled = (part[..., first : first + 4] for part in (sums.drawn, sums.shuffled))
-        counts = [drawn, shuffled, drawn.sum(axis=1)]
+        pooled = drawn.sum(axis=1)
         if not run.study.public_data:
-            counts = [rounded_confusion(part) for part in counts]
-        found = stays.rows(own, *counts, keys | {"from_rounded": True})
+            drawn, shuffled, pooled = map(rounded_confusion, (drawn, shuffled, pooled))
+        found = stays.rows(own, drawn, shuffled, pooled, keys | {"from_rounded": True})
         paired = {row["metric"]: row for row in found if row["metric"] in PAIRED}
         rows += found
         if place == 0:

@@ -114,7 +114,8 @@ def _remedies(table: pd.DataFrame) -> str:
     untested = len(where(changes, side="absent"))
     if untested == len(changes):
         return f"For {attribute}, there are too few patients to test any remedy."
-    remedies, costly = [], []
+    remedies: list[str] = []
+    costly: list[str] = []
     for method in where(changes, side="below")["method"]:
         accuracy, change = (
             row(table, method=method, metric=metric)
