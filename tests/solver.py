@@ -199,6 +199,29 @@ class Solver:
                 flagged = scored & own & self._where(flag="yes")
                 self._count(flagged, as_published(flagged @ self.truth), place)
 
+    def _phenotypes(self, line, place):
+        if line.phenotype == "none":
+            lacks = self._where(**{f"{line.phenotypes} text": True})
+            self._count(lacks, line.value, place)
+
+    def _held_out(self, line, whole, events, place):
+        """For stays with a column `held_out`: those that the paper's tables are scored on."""
+        if line.protocol == "held_out" and pd.notna(line.n):
+            whole = whole & self._where(held_out=True)
+            self._count(whole, line.n, place)
+            self._count(whole & events, line.events, place)
+
+    def _attribute_prediction(self, line, place):
+        first = self._group(line.attribute, self.pairs[line.attribute][0])
+        self._held_out(line, self._group(line.attribute, "all"), first, place)
+
+    def _length_of_stay(self, line, place):
+        self._held_out(line, self._where(), self._long(), place)
+
+    def _fairness(self, line, place):
+        if line.model != "pca_lr":  # That model's rows pool several splits.
+            self._held_out(line, self._group(line.attribute, line.group), self._long(), place)
+
     def _long(self):
         return self._where(los_class=[name for name, last in CLASSES.items() if last >= 8])
 

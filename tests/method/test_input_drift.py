@@ -11,6 +11,7 @@ from benchmarks.audit import CHANGES, halves
 from debias_clr import load_cohort
 from debias_clr.pipeline import comparisons, inputs
 from debias_clr.pipeline.drift import Comparison, flagged
+from debias_clr.pipeline.presence import with_gone
 from debias_clr.pipeline.slices import COLUMNS
 from debias_clr.project import DEFAULT_STUDY
 from debias_clr.report.findings import audit as words
@@ -111,3 +112,8 @@ def test_a_site_is_compared_with_its_own_past():
     new.stays["site"] = new.stays["site"].replace("b", "new")
     table = flagged(comparisons.of_inputs(new, past, [], ["site"]), LEVEL)
     assert list(table.query("drift == 'yes'")["slice"]) == ["new"]
+
+
+def test_an_audit_in_which_everything_could_be_tested_has_no_status():
+    table = with_gone(flagged(OTHERS, LEVEL), ["pulse"])
+    assert table["status"].isna().all() and words.not_tested(table) == []

@@ -3,6 +3,7 @@
 import pandas as pd
 
 from debias_clr import load_cohort
+from debias_clr.evaluation.splits import first_patients
 from debias_clr.report.disclosure import UNDECLARED
 from debias_clr.study import load_study
 from extracts import MARKER
@@ -62,17 +63,17 @@ def test_a_local_model_needs_no_hub_and_git_sees_nothing(own, project, hub):
 
 
 def test_no_small_count_can_be_worked_out_from_all_that_is_public(own, project):
-    study = project.top / "own/study.yaml"
-    pairs = {each.column: each.groups for each in load_study(study).attributes}
-    solver = Solver(stays_of(load_cohort(study)), pairs)
+    study, cohort = (load(project.top / "own/study.yaml") for load in (load_study, load_cohort))
+    held_out = ~first_patients(cohort.stays["patient_id"], study.training_share, study.splits[0])
+    pairs = {each.column: each.groups for each in study.attributes}
+    solver = Solver(stays_of(cohort, held_out=held_out), pairs)
     others = solver.read(own[1] / "public")
     assert solver.small and solver.pinned() == []
-    # The remaining tables count no stays of the whole cohort, and every row says what it rests on.
+    # The remaining tables count none of these stays, and every row says what it rests on.
     assert not any((table["status"] == UNDECLARED).any() for table in others.values())
     with_counts = {
         name
         for name, table in others.items()
         if table["n"].notna().any() or table["metric"].isin(["stays", "rows"]).any()
     }
-    held_out = {"attribute_prediction", "length_of_stay", "fairness"}
-    assert with_counts <= {*held_out, "planted", "cleaning", "phenotypes", "sepsis_counts"}
+    assert with_counts <= {"planted", "cleaning", "sepsis_counts"}

@@ -108,3 +108,11 @@ def test_apply_stops_if_most_stays_have_lost_an_input_unless_that_is_meant(own, 
     with pytest.raises(InputError, match=r"have no reports.*--without reports"):
         pipeline.apply(folder)
     assert len(pipeline.apply(folder, without=["reports"])) == 60
+
+
+@pytest.mark.parametrize("name", ["diagnoses", "reports"])
+def test_a_text_that_has_gone_is_drift(own, pipeline, tmp_path, name):
+    tables = ward(60, "new", seed=1)
+    tables[name] = tables[name].splitlines()[0]
+    said = changes(pipeline.audit(extract(tmp_path, tables), "unit"))
+    assert f"All stays: {name.title()} (stays with any) is zero. The input has gone." in said

@@ -1,6 +1,7 @@
 """A pipeline in format 1 must keep opening. It has made-up stays and a tiny random text model."""
 
 import json
+import re
 import shutil
 from pathlib import Path
 
@@ -41,12 +42,20 @@ def test_its_audit_says_which_tests_it_lacks(tmp_path, capsys):
     assert "saved without them; run its study again): Every input's presence and level." in said
 
 
-def test_a_vital_that_has_gone_is_drift_and_stops_apply(tmp_path, capsys):
+@pytest.mark.parametrize(
+    "vitals",
+    [
+        lambda text: text.replace("pulse", "systolic_bp"),
+        lambda text: re.sub(r"(?m),\d+$", ",", text),
+        lambda text: text.splitlines()[0],
+    ],
+    ids=["others are left", "blank values", "no rows"],
+)
+def test_a_vital_that_has_gone_is_drift_and_stops_apply(tmp_path, capsys, vitals):
     tables = ward(100, "new", seed=1)
-    tables["vitals"] = tables["vitals"].replace("pulse", "systolic_bp")
-    code, said = audited(tmp_path, tables, capsys)
+    code, said = audited(tmp_path, tables | {"vitals": vitals(tables["vitals"])}, capsys)
     assert code == 3 and "Pulse (stays with any) is zero. The input has gone." in said
-    with pytest.raises(InputError, match="--without pulse"):
+    with pytest.raises(InputError, match=r"--without pulse|would be dropped|has no rows"):
         load_pipeline(SAVED / "pipeline").apply(tmp_path / "study.yaml")
 
 

@@ -1,5 +1,6 @@
 """From a study file to its cohort."""
 
+from collections.abc import Collection
 from pathlib import Path
 
 import numpy as np
@@ -44,9 +45,11 @@ def build_cohort(
     sample: Sample,
     rules: Filter,
     new: bool = False,
+    audited: bool = False,
     digests: object = None,
 ) -> Cohort:
-    """`new` stays are for a saved pipeline, and need not have ended.
+    """`new` stays are for a saved pipeline, and need not have ended. In those that are `audited`,
+    an input that has gone is no fault, and its stays are kept: the audit reports it as drift.
 
     `digests` is not read: it makes the files' content part of the key of a stored call.
     """
@@ -59,6 +62,9 @@ def build_cohort(
         stays = stays.assign(**groups)
         # Each cleaning rule, with how many rows of each stay it applied to.
         notes: dict[str, pd.Series] = {}
+        for kind in ("diagnoses", "reports"):
+            rows = getattr(extract, kind)["stay_id"].value_counts(dropna=False)
+            check_links(kind, rows, extract, may_be_empty=audited or kind == "reports")
         diagnoses, unknown_codes = _diagnoses(extract, stays, ccsr, source.icd_version, notes)
         reports = _reports(extract, stays, notes)
         failing = diagnoses.pop("heart_failure")
@@ -66,15 +72,23 @@ def build_cohort(
 
         filtered = filtered_out(stays, extract.diagnoses, rules)
         unusable = _without_dates(stays, new)
-        unusable["No diagnosis"] = ~stays["stay_id"].isin(diagnoses["stay_id"])
+        wanted = _without(stays, filtered)
+
+        def lacking(having: Collection[str]) -> pd.Series:
+            lacks = ~stays["stay_id"].isin(having)
+            if audited and losses.most(lacks[wanted.index].sum(), len(wanted)):
+                return pd.Series(False, stays.index)
+            return lacks
+
+        unusable["No diagnosis"] = lacking(diagnoses["stay_id"])
         candidates = _without(stays, filtered | unusable)["stay_id"]
-        vitals = _vitals(extract, source, stays, candidates, new, notes)
-        unusable["No vital signs"] = ~stays["stay_id"].isin(vitals["stay_id"].cat.categories)
+        vitals = _vitals(extract, source, stays, candidates, new, audited, notes)
+        unusable["No vital signs"] = lacking(vitals["stay_id"].cat.categories)
 
         if not faults.any_fault():  # Any other fault would also show as a loss.
-            wanted = _without(stays, filtered)
             losses.check_stays(extract, wanted, unusable)
-            losses.check_reports(reports[reports["stay_id"].isin(candidates)])
+            if not audited:
+                losses.check_reports(reports[reports["stay_id"].isin(candidates)])
             if not new:  # An audit says for itself which attributes it could not test.
                 for attribute in attributes:
                     losses.check_attribute(wanted, attribute, extract.stays_file)
@@ -174,7 +188,6 @@ def _of_stays(
 ) -> pd.DataFrame:
     events: pd.DataFrame = getattr(extract, kind)
     rows = events["stay_id"].value_counts(dropna=False)
-    check_links(kind, rows, extract)
     orphans = rows[~rows.index.isin(extract.stays["stay_id"])]
     notes[f"Rows of {kind} dropped: no such stay"] = orphans
     return events[events["stay_id"].isin(stays["stay_id"])]
@@ -186,12 +199,13 @@ def _vitals(
     stays: pd.DataFrame,
     candidates: pd.Series,
     new: bool,
+    audited: bool,
     notes: dict[str, pd.Series],
 ) -> pd.DataFrame:
     ends = extract.stays.set_index("stay_id")["end_hours"].sort_index()
     ends = ends.fillna(np.inf) if new else ends
     masks = ends.index.isin(stays["stay_id"]), ends.index.isin(candidates)
-    watch = VitalLosses(extract, source)
+    watch = VitalLosses(extract, source, audited)
     vitals, dropped, _ = clean_vitals(watch.counted(extract.vitals), ends, *masks)
     watch.check(vitals, dropped, candidates)
     notes |= dropped

@@ -11,12 +11,12 @@ from debias_clr.sources.extract import Extract
 from debias_clr.sources.faults import any_fault, fault
 
 
-def check_links(kind: str, rows: pd.Series, extract: Extract) -> None:
+def check_links(kind: str, rows: pd.Series, extract: Extract, may_be_empty: bool) -> None:
     """`rows` is how many rows the table has for each id."""
     if any_fault():  # An unread column would look like any of these.
         return
     if not rows.sum():
-        if kind != "reports":
+        if not may_be_empty:
             fault(f"{kind}: the table has no rows, and every stay needs one")
         return
     place, stays = f"{kind}, column `stay_id`", pd.Index(extract.stays["stay_id"])

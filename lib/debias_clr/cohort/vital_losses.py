@@ -18,10 +18,13 @@ OTHER = "other"
 
 
 class VitalLosses:
-    """Pass the extract's batches through `counted`, and what is left of them to `check`."""
+    """Pass the extract's batches through `counted`, and what is left of them to `check`.
 
-    def __init__(self, extract: Extract, source: Source) -> None:
-        self._extract, self._source = extract, source
+    In stays that are `audited`, a vital that has gone is left for the audit to report.
+    """
+
+    def __init__(self, extract: Extract, source: Source, audited: bool) -> None:
+        self._extract, self._source, self._audited = extract, source, audited
         self._counts: list[pd.DataFrame] = []
 
     def counted(self, batches: Iterable[pd.DataFrame]) -> Iterator[pd.DataFrame]:
@@ -34,7 +37,8 @@ class VitalLosses:
     def check(self, kept: pd.DataFrame, dropped: Mapping[str, pd.Series], ids: pd.Series) -> None:
         """`dropped` has each rule's counts by stay, and `ids` the stays whose readings are used."""
         read = pd.concat(self._counts or [_tally(kept.iloc[:0])]).groupby(KEYS, dropna=False).sum()
-        check_links("vitals", read["moments"].groupby("stay_id", dropna=False).sum(), self._extract)
+        by_stay = read["moments"].groupby("stay_id", dropna=False).sum()
+        check_links("vitals", by_stay, self._extract, may_be_empty=self._audited)
         if any_fault():
             return
         bad = pd.concat([pd.Series(dtype=int), *dropped.values()]).groupby(level=0).sum()
@@ -44,7 +48,8 @@ class VitalLosses:
             check_strangers(f"vitals, {vital}", rows["moments"], self._extract)
             own = left[left.index.get_level_values("vital") == vital].droplevel("vital")
             own = own.set_axis(own.index.astype("str"))
-            self._check_dropped(vital, rows[rows.index.isin(ids)], own["size"], bad)
+            if not self._audited:
+                self._check_dropped(vital, rows[rows.index.isin(ids)], own["size"], bad)
             self._check_varies(vital, own)
 
     def _check_dropped(

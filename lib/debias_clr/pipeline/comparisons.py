@@ -19,14 +19,14 @@ NO_INPUTS = "the pipeline was saved without them; run its study again"
 def input_reference(data: Dataset) -> dict[str, list[dict]]:
     """The inputs of the stays that a pipeline was made from: of all, each group and each slice.
 
-    A slice's label may be rare, so it is kept as a digest. `data` is from `inputs.with_levels`.
+    A slice's label is kept as a digest. `data` is from `inputs.with_levels`.
     """
     parts = slices_of(data, (), 1) + groups_of(data, (each.column for each in data.attributes))
     reference = {_key(part): inputs.measure(data.stays[part.rows]) for part in parts}
     for column in data.stays.columns.intersection(COLUMNS):
         for label, stays in data.stays.groupby(column):
-            enough = stays["patient_id"].nunique() >= MIN_PATIENTS
-            reference[_digest(column, label)] = inputs.measure(stays) if enough else []
+            if stays["patient_id"].nunique() >= MIN_PATIENTS:
+                reference[_digest(column, label)] = inputs.measure(stays)
     return reference
 
 
@@ -38,12 +38,12 @@ def of_inputs(
 ) -> list[Comparison]:
     """Like with like: a group or a site with its own past, and a new site or period with all.
 
-    Pooled and small slices are left out, since they have no past to be compared with.
+    The pool of rare labels is left out, since it holds other sites each time.
     """
     comparisons = []
     for part in slices_of(data, columns, MIN_PATIENTS) + groups_of(data, attributes):
         past = reference.get(_key(part), reference[EVERYONE])
-        if not past or (part.by != GROUP and part.label in (RARE, UNKNOWN)):
+        if part.by != GROUP and part.label in (RARE, UNKNOWN):
             continue
         keys = {"attribute": part.attribute, "by": part.by, "slice": part.label}
         for now, then in zip(inputs.measure(data.stays[part.rows]), past, strict=True):

@@ -116,7 +116,8 @@ def flagged(comparisons: list[Comparison], level: float) -> pd.DataFrame:
             rows += _tested(each, for_overall / overall)
         else:
             rows += _tested(each, (level - for_overall) / sliced)
-    return pd.DataFrame(references + rows).drop(columns=["error", "units"], errors="ignore")
+    table = pd.DataFrame({"status": None} | row for row in references + rows)
+    return table.drop(columns=["error", "units"], errors="ignore")
 
 
 def _tested(each: Comparison, level: float) -> list[dict]:

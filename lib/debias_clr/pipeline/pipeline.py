@@ -71,7 +71,7 @@ class Pipeline:
         self._manifest, self.study = stored.read(folder)
 
     def read(self, stays: str | Path | Cohort, groups: bool = False) -> Cohort:
-        """Under the study's filter and code map. Attributes are read only for `groups`."""
+        """Under the study's filter and code map. With `groups`, as an audit needs them."""
         if isinstance(stays, Cohort):
             return stays
         source, attributes = (
@@ -90,7 +90,9 @@ class Pipeline:
                 each for each in attributes if each.column in self.study.cohort.where
             )
         codes = self._manifest["code_map"] and self._folder / self._manifest["code_map"]
-        return build_cohort(source, codes, attributes, Sample(), self.study.cohort, new=True)
+        return build_cohort(
+            source, codes, attributes, Sample(), self.study.cohort, new=True, audited=groups
+        )
 
     def apply(
         self,

@@ -29,7 +29,7 @@ SMOOTH = (
     *("steps", "loss", "first_loss", "last_loss", "moved", "moved_by_training"),
     *("selected_share", "zero_information_share", "group_share_of_shift"),
     *("cosine_with_counterfactual", "cosine_with_other_stays"),
-    *("excess_risk", "brier", "predicted", "risk", "weight", "gap_in_log_odds"),
+    *("brier", "predicted", "risk", "weight", "gap_in_log_odds"),
     *("neighbour_difference", "other_group_difference", "random_difference", "shap", "shap_size"),
 )
 SUPPRESSED = f"suppressed: it could reveal a count of fewer than {MIN_PATIENTS} patients"

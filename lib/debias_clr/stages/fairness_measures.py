@@ -7,6 +7,7 @@ from debias_clr.absence import attempt
 from debias_clr.debiasers.algorithm1_counterfactuals import Counterfactuals
 from debias_clr.debiasers.selection import SensitiveFeatures
 from debias_clr.errors import TooFewError
+from debias_clr.evaluation.cells import fewest_patients
 from debias_clr.fairness import (
     calibration_by_group,
     decompose_gap,
@@ -88,8 +89,11 @@ class _Measures:
         return who | {"draws": draws, "random_state": seed}
 
     def calibration(self, chain: Chain) -> pd.DataFrame:
-        given = self.given(self.test)
-        return calibration_by_group(self.y[self.test], chain.risks(self.X), **given)
+        """Outcome minus risk, plus risk, is a group's share of long stays, and gives that away."""
+        given, y = self.given(self.test), self.y[self.test]
+        table = calibration_by_group(y, chain.risks(self.X), **given)
+        cases = fewest_patients(given["patients"], given["sensitive_features"], y)
+        return table.assign(fewest=table["fewest"].clip(upper=cases))
 
     def individual(self, chain: Chain, raw: Chain) -> pd.DataFrame:
         """Every embedding is judged by the raw one's neighbours, so that they can be compared."""

@@ -92,7 +92,7 @@ def untested_attributes(table: pd.DataFrame) -> list[str]:
 
 
 def not_tested(table: pd.DataFrame) -> list[str]:
-    """What was left untested for all the stays, and why."""
+    """What was left untested for all the stays, and why; and for which groups."""
     sentences, untested = [], where(table, by=ALL, drift="untested")
     for why, own in where(untested, metric="leakage_auc").groupby("status", sort=False):
         sentences.append(f"Leakage was not tested for {listed(own['attribute'], 'or')} ({why}).")
@@ -101,6 +101,11 @@ def not_tested(table: pd.DataFrame) -> list[str]:
         titles = [TITLES[metric] for metric in own["metric"]]
         what = "Every input's presence and level" if len(own) == 2 * len(INPUTS) else listed(titles)
         sentences.append(f"Not tested ({why}): {what}.")
+    tested_overall = list(where(table, by=ALL, drift=TESTED)["metric"])
+    in_groups = where(table, by=GROUP, drift="untested", metric=tested_overall)
+    if len(in_groups):
+        groups = listed(name(group) for group in distinct(in_groups, "slice"))
+        sentences.append(f"{groups} patients were too few for {len(in_groups)} tests of inputs.")
     return sentences
 
 

@@ -23,7 +23,9 @@ def beyond_chance(table: pd.DataFrame, metric: str, **keys: object) -> bool | No
     """Is the gap above the middle 95% of those between shuffled groups? None if there is none."""
     gap, chance = (row(table, group=ALL, metric=m, **keys) for m in (metric, f"{metric}_shuffled"))
     excess = gap["value"] - chance["high"]
-    return None if pd.isna(excess) else bool(round(excess, 3) > 0)
+    # A private study rounds a gap that has no `n` coarsely, and a tie could then be either.
+    tied = excess == 0 and gap["value"] > 0 and pd.isna(gap["n"])
+    return None if pd.isna(excess) or tied else bool(round(excess, 3) > 0)
 
 
 def _exceeding(table: pd.DataFrame, metric: str, **keys: object) -> str:
