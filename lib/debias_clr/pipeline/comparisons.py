@@ -38,8 +38,15 @@ def of_inputs(
 ) -> list[Comparison]:
     """Like with like: a group or a site with its own past, and a new site or period with all.
 
-    The pool of rare labels is left out, since it holds other sites each time.
+    The pool of rare labels is left out, since it holds other sites each time. So is an input
+    that neither side has.
     """
+    shares = {row["metric"]: row.get("value") for row in reference[EVERYONE]}
+    unused = [
+        name
+        for name in inputs.INPUTS
+        if not shares[f"{name}_present"] and data.stays[f"{name}_level"].isna().all()
+    ]
     comparisons = []
     for part in slices_of(data, columns, MIN_PATIENTS) + groups_of(data, attributes):
         past = reference.get(_key(part), reference[EVERYONE])
@@ -47,6 +54,8 @@ def of_inputs(
             continue
         keys = {"attribute": part.attribute, "by": part.by, "slice": part.label}
         for now, then in zip(inputs.measure(data.stays[part.rows]), past, strict=True):
+            if now["metric"].rpartition("_")[0] in unused:
+                continue
             # Only for all the stays may a flag say that a few patients have lost an input.
             if part.by != ALL and min(row.get("units", 0) for row in (now, then)) < MIN_PATIENTS:
                 few = TooFewError(f"too few stays: it needs {MIN_PATIENTS} patients on each side")
