@@ -4,8 +4,9 @@ from dataclasses import replace
 from functools import cache
 
 import numpy as np
+import pandas as pd
 import pytest
-from scipy.stats import fisher_exact
+from scipy.stats import fisher_exact, ttest_ind
 
 from benchmarks.audit import CHANGES, halves
 from debias_clr import load_cohort
@@ -89,6 +90,16 @@ def test_presence_is_judged_by_fishers_exact_test(count):
         fisher_exact([[count, 50 - count], [170, 30]], side)[1] for side in ("less", "greater")
     ]
     assert Comparison({}, now, then).test(0.01)[0] == (min(tails) < 0.005)
+
+
+def test_a_level_is_a_trimmed_mean_with_yuens_error(random):
+    samples = [np.r_[random.normal(97, 2, 38), 70, 75], random.normal(95, 2, 40)]
+    levels = [dict.fromkeys((f"{name}_level" for name in inputs.INPUTS), own) for own in samples]
+    first, second = (
+        inputs.measure(pd.DataFrame(own).assign(patient_id=range(40)))[1] for own in levels
+    )
+    ours = (first["value"] - second["value"]) / np.hypot(first["error"], second["error"])
+    assert ours == pytest.approx(ttest_ind(*samples, equal_var=False, trim=0.1).statistic, rel=0.01)
 
 
 def test_many_slices_do_not_blunt_the_overall_tests():

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
+from debias_clr.pipeline.inputs import degrees_of_freedom
 from debias_clr.pipeline.slices import ALL, GROUP
 from debias_clr.stages.rows import fewest_of
 
@@ -59,7 +60,7 @@ class Comparison:
         error, freedom = np.hypot(self.now["error"], self.then["error"]), np.inf
         if self.metric.endswith("_level"):
             error = max(error, _pooled_error(self.now, self.then))
-            freedom = min(self.now["units"], self.then["units"]) - 1
+            freedom = degrees_of_freedom(min(self.now["units"], self.then["units"]))
         critical, for_power = stats.t.isf([level / 2, 1 - POWER], freedom)
         return abs(self.change) > critical * max(error, 1e-9), (critical + for_power) * error
 

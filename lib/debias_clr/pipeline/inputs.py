@@ -19,6 +19,9 @@ from debias_clr.stages.dataset import Dataset
 from debias_clr.stages.rows import estimate
 
 INPUTS = ("diagnoses", "reports", *VITALS)
+# The share of stays at each end that a level leaves out. One or two dying patients' SpO2 would
+# otherwise hide a shift in all the others of a small group.
+TRIMMED = 0.1
 
 
 def with_levels(data: Dataset, cohort: Cohort) -> Dataset:
@@ -36,7 +39,7 @@ def with_levels(data: Dataset, cohort: Cohort) -> Dataset:
 
 
 def measure(stays: pd.DataFrame) -> list[dict]:
-    """For each input, the share of stays that have it and its mean level among those.
+    """For each input, the share of stays that have it and its trimmed mean level among those.
 
     `units` is the number of patients, and `error` the standard error that allows for their repeats.
     """
@@ -47,6 +50,10 @@ def measure(stays: pd.DataFrame) -> list[dict]:
         rows.append(_share(f"{name}_present", has, patients))
         rows.append(_mean(f"{name}_level", level[has], patients[has]))
     return rows
+
+
+def degrees_of_freedom(patients: int) -> float:
+    return (1 - 2 * TRIMMED) * patients - 1
 
 
 def _share(metric: str, has: np.ndarray, patients: np.ndarray) -> dict:
@@ -66,9 +73,12 @@ def _mean(metric: str, values: np.ndarray, patients: np.ndarray) -> dict:
     units = len(set(patients))
     if units < MIN_PATIENTS:
         return estimate(metric, TooFewError(f"too few stays: it needs {MIN_PATIENTS} patients"))
-    mean = values.mean()
-    residuals = np.bincount(patients, values - mean)
-    error = np.sqrt((residuals**2).sum() * units / (units - 1)) / len(values)
-    reach = stats.t.isf(0.025, units - 1) * error
+    mean = stats.trim_mean(values, TRIMMED)
+    # Yuen's standard error: that of the values with both tails pulled in, scaled up.
+    cut = int(TRIMMED * len(values))
+    pulled_in = values.clip(*np.sort(values)[[cut, -cut - 1]])
+    residuals = np.bincount(patients, pulled_in - pulled_in.mean())
+    error = np.sqrt((residuals**2).sum() * units / (units - 1)) / (len(values) - 2 * cut)
+    reach = stats.t.isf(0.025, degrees_of_freedom(units)) * error
     found = {"value": mean, "low": mean - reach, "high": mean + reach, "error": error}
     return {"metric": metric, **found, "units": units, "patients": units, "n": len(values)}
