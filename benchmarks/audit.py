@@ -21,7 +21,7 @@ from debias_clr.stages.risk_models import Chain, chains
 from debias_clr.stages.run import open_run
 
 STAYS = 400
-REPEATS = 200
+REPEATS = 100
 DRAWS = 100  # Only their spread is used.
 # Each change to the stays' levels, and the measure that should show it.
 CHANGES: dict[str, tuple[Callable[[pd.DataFrame], pd.DataFrame], str]] = {

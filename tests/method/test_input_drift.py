@@ -66,10 +66,10 @@ def test_it_says_what_changed_by_how_much_and_what_it_could_have_seen():
     value = table.set_index(["by", "slice", "metric"])["value"].sort_index()
     change = value["group", "black", "spo2_level_change"].item()
     assert -6.5 < change < -3.5
-    start = f"Black patients: SpO₂ (mean) has fallen by {-change:.1f} points, to 9"
+    start = f"Black patients: Mean SpO₂ has fallen by {-change:.1f} points, to 9"
     assert any(sentence.startswith(start) for sentence in words.changes(table))
     smallest = value["all", "all", "pulse_level_detectable"].item()
-    assert f"Pulse (mean), {smallest:.1f} beats a minute" in words.smallest_changes(table)
+    assert f"Mean pulse, {smallest:.1f} beats a minute" in words.smallest_changes(table)
 
 
 def test_the_smallest_change_is_flagged_about_nine_times_in_ten():

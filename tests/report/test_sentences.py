@@ -263,7 +263,7 @@ def test_the_audits_column_for_drift(drift, words):
 def test_a_change_in_words(value, change, words):
     rows = {"metric": ["pulse_present", "pulse_present_change"], "value": [value, change]}
     table = pd.DataFrame(rows).assign(by="site", slice="north", drift=["yes", ""])
-    assert audit.changes(table) == [f"Site north: Pulse (stays with any) {words}"]
+    assert audit.changes(table) == [f"Site north: Share with pulse {words}"]
 
 
 def test_phrases_for_what_is_absent():

@@ -96,9 +96,7 @@ def test_a_changed_vital_is_drift_and_is_said_in_words(own, pipeline, tmp_path):
     vitals = pd.read_csv(io.StringIO(tables["vitals"]))
     tables["vitals"] = vitals.assign(value=vitals["value"] + 20).to_csv(index=False)
     said = changes(pipeline.audit(extract(tmp_path, tables), "unit"))
-    assert any(
-        s.startswith("All stays: Pulse (mean) has risen by 20.0 beats a minute") for s in said
-    )
+    assert any(s.startswith("All stays: Mean pulse has risen by 20.0 beats a minute") for s in said)
 
 
 def test_apply_stops_if_most_stays_have_lost_an_input_unless_that_is_meant(own, pipeline, tmp_path):
@@ -110,9 +108,11 @@ def test_apply_stops_if_most_stays_have_lost_an_input_unless_that_is_meant(own, 
     assert len(pipeline.apply(folder, without=["reports"])) == 60
 
 
-@pytest.mark.parametrize("name", ["diagnoses", "reports"])
-def test_a_text_that_has_gone_is_drift(own, pipeline, tmp_path, name):
+@pytest.mark.parametrize(
+    ("name", "words"), [("diagnoses", "diagnosis text"), ("reports", "report text")]
+)
+def test_a_text_that_has_gone_is_drift(own, pipeline, tmp_path, name, words):
     tables = ward(60, "new", seed=1)
     tables[name] = tables[name].splitlines()[0]
     said = changes(pipeline.audit(extract(tmp_path, tables), "unit"))
-    assert f"All stays: {name.title()} (stays with any) is zero. The input has gone." in said
+    assert f"All stays: Share with {words} is zero. The input has gone." in said

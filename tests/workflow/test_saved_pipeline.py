@@ -54,7 +54,7 @@ def test_its_audit_says_which_tests_it_lacks(tmp_path, capsys):
 def test_a_vital_that_has_gone_is_drift_and_stops_apply(tmp_path, capsys, vitals):
     tables = ward(100, "new", seed=1)
     code, said = audited(tmp_path, tables | {"vitals": vitals(tables["vitals"])}, capsys)
-    assert code == 3 and "Pulse (stays with any) is zero. The input has gone." in said
+    assert code == 3 and "Share with pulse is zero. The input has gone." in said
     with pytest.raises(InputError, match=r"--without pulse|would be dropped|has no rows"):
         load_pipeline(SAVED / "pipeline").apply(tmp_path / "study.yaml")
 

@@ -6,7 +6,6 @@ from debias_clr.lookup import where
 from debias_clr.pipeline.drift import REFERENCE
 from debias_clr.pipeline.inputs import INPUTS
 from debias_clr.pipeline.slices import ALL
-from debias_clr.report.labels import name
 from debias_clr.report.layout import Column, as_listed, wide
 
 OF_THE_EMBEDDING = {
@@ -19,19 +18,21 @@ OF_THE_EMBEDDING = {
     "long_stay_auc": "Long-stay AUC",
     "input_distance": "Input distance",
 }
-UNITS = {
-    "diagnoses": "words",
-    "reports": "words",
-    "systolic_bp": "mmHg",
-    "diastolic_bp": "mmHg",
-    "spo2": "points",
-    "temperature": "°F",
-    "pulse": "beats a minute",
-    "respiratory_rate": "breaths a minute",
+# Each input in a sentence, and the unit of its level.
+INPUT_WORDS = {
+    "diagnoses": ("diagnosis text", "words"),
+    "reports": ("report text", "words"),
+    "systolic_bp": ("systolic BP", "mmHg"),
+    "diastolic_bp": ("diastolic BP", "mmHg"),
+    "spo2": ("SpO₂", "points"),
+    "temperature": ("temperature", "°F"),
+    "pulse": ("pulse", "beats a minute"),
+    "respiratory_rate": ("respiratory rate", "breaths a minute"),
 }
+UNITS = {each: unit for each, (_, unit) in INPUT_WORDS.items()}
 TITLES = OF_THE_EMBEDDING | {
-    **{f"{each}_present": f"{name(each)} (stays with any)" for each in INPUTS},
-    **{f"{each}_level": f"{name(each)} (mean)" for each in INPUTS},
+    **{f"{each}_present": f"Share with {INPUT_WORDS[each][0]}" for each in INPUTS},
+    **{f"{each}_level": f"Mean {INPUT_WORDS[each][0]}" for each in INPUTS},
 }
 # Too many for one page's width, so each table has two parts.
 EMBEDDING = ["leakage_auc", "sc_weat_diagnosis", "sc_weat_procedure", "input_distance"]
