@@ -36,7 +36,7 @@ def test_no_fit_sees_a_held_out_label_or_group(tmp_path):
 
 
 def test_the_tables_hold_the_public_functions_gaps_and_pair_their_changes(tmp_path, random):
-    run = run_in(tmp_path)
+    run = run_in(tmp_path, public_data=True)  # A private study rounds the counts first.
     data, (first, second) = noise(run, 400, 2), random.integers(2, size=(2, 400))
     flags = {("first",): first, ("second",): second, ("again",): first}
     given = data.patients, long_stay(data), groups_of(data, "ethnicity"), np.arange(400)

@@ -110,7 +110,7 @@ def test_the_permutation_test_finds_a_planted_association_only(tmp_path):
         ("no_accuracy_lost", -0.015, -0.005, "supported"),
         ("no_accuracy_lost", -0.05, -0.03, "not supported"),
         ("time_drops", 0.2, 0.9, "supported"),
-        ("time_drops", np.nan, np.nan, "inconclusive"),
+        ("time_drops", np.nan, np.nan, "not tested"),
     ],
 )
 def test_the_verdict_rule(claim, low, high, expected):
