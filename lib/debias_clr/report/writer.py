@@ -16,6 +16,7 @@ from debias_clr.report.published import beside_published
 from debias_clr.report.release import PUBLISHED, csv_text, marked, released
 from debias_clr.stages.run import Run
 from debias_clr.workflow.outputs import CHECKED
+from debias_clr.workflow.replay import to_show
 
 
 class Report:
@@ -30,7 +31,7 @@ class Report:
         self._write(f"tables/{name}.csv", text)
         note = f"Written: `tables/{name}.csv`, {len(table)} rows."
         _display({"text/markdown": note}, table=name, csv=text)
-        return table
+        return to_show(name, table)
 
     def keep(self, path: Path, rows: pd.DataFrame) -> None:
         """Write a table that later runs will show, under the same protection."""
