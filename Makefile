@@ -1,6 +1,7 @@
 # make [STUDY=path.yaml]   run a study and build its book
 # make sc_weat.csv         make one table or figure (.svg, .png) again
-# make test, test-slurm, bench, verify, extended, pdf, lab, env, accept: see the README
+# make test, test-slurm, bench, verify, extended, pdf, lab, accept: see the README
+# make env, lock: see docs/installing.md
 
 STUDY ?= studies/eicu-demo.yaml
 export DEBIAS_CLR_STUDY = $(STUDY)
@@ -9,8 +10,10 @@ CONDA ?= $(shell command -v micromamba || command -v mamba || command -v conda)
 PYTHON ?= python3
 READY = .venv/.ready
 COMMAND = .venv/bin/debias-clr
+PYPI_LOCK = locks/pypi.txt
+CONDA_LOCK = locks/conda-linux-64.txt
 
-.PHONY: book env test test-slurm bench extended verify accept pdf lab always
+.PHONY: book env lock test test-slurm bench extended verify accept pdf lab always
 .SUFFIXES:
 
 book: $(READY)
@@ -40,19 +43,34 @@ lab: $(READY)
 
 env: $(READY)
 
+CREATE = "$(CONDA)" create --yes --quiet --override-channels --channel conda-forge
+INSTALL = .venv/bin/python -m pip install --quiet --constraint $(PYPI_LOCK)
+CONDA_SPECS = $(shell sed -n 's/^  - \([^ ]*==[^ ]*\).*/\1/p' environment.yml)
+
 # `GPU=1` replaces an environment that was made for the CPU.
-.venv/.created: environment.yml $(if $(filter 1,$(GPU)),$(if $(wildcard .venv/.gpu),,always))
+.venv/.created: $(CONDA_LOCK) $(if $(filter 1,$(GPU)),$(if $(wildcard .venv/.gpu),,always))
 	rm -rf .venv
 ifeq ($(CONDA),)
 	$(PYTHON) -m venv .venv
-else ifneq ($(filter 1,$(GPU))$(filter Darwin,$(shell uname)),)
-	@# PyPI's torch brings CUDA on Linux. On macOS it has none to spare, and avoids a second OpenMP.
-	"$(CONDA)" create --yes --quiet --prefix "$(CURDIR)/.venv" --override-channels -c conda-forge python=3.11 pip
+else ifeq ($(filter 1,$(GPU))$(shell uname -sm),Linux x86_64)
+	$(CREATE) --prefix "$(CURDIR)/.venv" --file $(CONDA_LOCK)
 else
-	"$(CONDA)" env create --yes --quiet --prefix "$(CURDIR)/.venv" --file environment.yml
+	@# Torch is PyPI's, with CUDA on Linux. LightGBM needs OpenMP, which conda's Python brings on Linux only.
+	$(CREATE) --prefix "$(CURDIR)/.venv" $(filter python==% pip==%,$(CONDA_SPECS)) $(if $(filter Darwin,$(shell uname)),llvm-openmp)
 endif
 	touch $@ $(if $(filter 1,$(GPU)),.venv/.gpu)
 
-$(READY): .venv/.created pyproject.toml
-	.venv/bin/python -m pip install --quiet --editable ".[dev]"
+# The lock constrains and does not list, so a CPU build of torch brings no CUDA package.
+$(READY): .venv/.created pyproject.toml $(PYPI_LOCK)
+	$(INSTALL) pip
+	$(INSTALL) --build-constraint $(PYPI_LOCK) --editable ".[dev]"
+	@.venv/bin/python -c "import lightgbm" || { echo "LightGBM needs OpenMP: see docs/installing.md" >&2; exit 1; }
 	touch $@
+
+# It does not wait for $(READY), which cannot be made while a range and the lock disagree.
+lock:
+	@test -n "$(CONDA)" -a -x .venv/bin/python || { echo "make lock needs conda and .venv: see docs/installing.md" >&2; exit 1; }
+	$(INSTALL) uv
+	.venv/bin/uv pip compile --quiet --universal --python-version 3.11 --all-extras --group installers \
+		--no-annotate --custom-compile-command "make lock" --output-file $(PYPI_LOCK) pyproject.toml $(addprefix --upgrade-package ,$(UPGRADE))
+	.venv/bin/python locks/solve_conda.py "$(CONDA)" $(CONDA_LOCK) $(CONDA_SPECS)
