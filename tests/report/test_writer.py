@@ -54,9 +54,23 @@ def test_only_what_was_made_from_a_published_table_is_shown(report_of, tmp_path)
     for view in (COUNTS, views.counts(COUNTS.assign(low=None, status=None), ["level"])):
         with pytest.raises(InputError, match="not made from a published table"):
             report.show("counts", view)
-    assert not list(tmp_path.rglob("counts.md"))
+    assert not list(tmp_path.rglob("views/*"))
     report.show("counts", views.counts(report.table("counts", COUNTS), ["level"]))
     assert "105" in next(tmp_path.rglob("counts.md")).read_text()
+
+
+def test_a_view_is_a_csv_too_with_its_counts_protected_and_its_formulas_text(report_of, tmp_path):
+    report = report_of()
+    view = views.counts(report.table("counts", COUNTS.assign(level=[*"abc", "=1+1"])), ["level"])
+    report.show("shown", view.set_axis(["@ward", "Stays †"], axis="columns"))
+    text = next(tmp_path.rglob("views/shown.csv")).read_text(encoding="utf-8")
+    assert text.splitlines() == [
+        "\N{BYTE ORDER MARK}'@ward,Stays †",
+        "A,0",
+        "B,–",
+        "C,11",
+        "'=1+1,105",
+    ]
 
 
 def test_words_follow_the_interval():

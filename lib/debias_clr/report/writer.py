@@ -11,7 +11,7 @@ from IPython.display import display
 from matplotlib.figure import Figure
 
 from debias_clr.errors import InputError
-from debias_clr.report.escaping import markdown_text
+from debias_clr.report.escaping import markdown_text, spreadsheet_text
 from debias_clr.report.published import beside_published
 from debias_clr.report.release import PUBLISHED, csv_text, marked, released
 from debias_clr.stages.run import Run
@@ -38,7 +38,7 @@ class Report:
         path.write_text(self._protected(path.stem, rows)[1], encoding="utf-8")
 
     def show(self, name: str, view: pd.DataFrame) -> None:
-        """Show a table laid out for reading, and write it for the book.
+        """Show a table laid out for reading, and write it for the book and as `views/<name>.csv`.
 
         In a private study, `view` must have been made from what `table` returned.
         """
@@ -52,6 +52,9 @@ class Report:
         self._write(f"views/{name}.md", text + "\n")
         notes = "".join(f"\n\n{markdown_text(note)}" for note in view.attrs.get("notes", []))
         self._write(f"views/{name}.notes.md", notes.strip() + "\n")
+        # Headings may hold a user's labels. Excel needs the byte order mark to read “−” and “†”.
+        sheet = csv_text(view.map(str).rename(columns=spreadsheet_text))
+        self._write(f"views/{name}.csv", "\N{BYTE ORDER MARK}" + sheet)
         _display({"text/markdown": text + notes}, view=name)
 
     def figure(self, name: str, figure: Figure) -> None:

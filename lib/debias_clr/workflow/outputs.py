@@ -10,7 +10,7 @@ from debias_clr.project import project_file
 CHECKED = "debias_clr"
 FILES = {
     "table": ["tables/{}.csv"],
-    "show": ["views/{}.md", "views/{}.notes.md"],
+    "show": ["views/{}.md", "views/{}.notes.md", "views/{}.csv"],
     "figure": ["figures/{}.svg", "figures/{}.png"],
     "findings": ["findings/{}.json"],
 }
