@@ -100,6 +100,7 @@ def test_batches_and_spill_files_change_nothing(tmp_path, monkeypatch):
     whole = cohort_of(tmp_path, tables)
     monkeypatch.setattr(cells, "ROWS_AT_ONCE", 27)
     monkeypatch.setattr(cleaning, "STAYS_PER_FILE", 3)
+    monkeypatch.setattr(cleaning, "READINGS_AT_ONCE", 5)
     same(cohort_of(tmp_path, tables), whole)
     plain = typed(tables["vitals"]).drop_duplicates().groupby(["stay_id", "time"])["value"].mean()
     assert list(whole.vitals["value"]) == list(plain)

@@ -100,7 +100,7 @@ VOCABULARIES = {
 def test_the_usual_vocabularies_are_read(groups):
     labels = VOCABULARIES[groups].split("|")
     found = groups_of("F", labels).set_axis(labels)[["ethnicity", "race"]]
-    assert found[(found != groups).any(axis="columns")].to_dict("index") == {}
+    assert found[(found != list(groups)).any(axis="columns")].to_dict("index") == {}
 
 
 @pytest.mark.parametrize(

@@ -66,11 +66,21 @@ def test_line_ends_separators_and_furniture(tmp_path, content):
 @pytest.mark.parametrize("size", range(90, 130, 7))
 def test_a_long_file_is_cut_only_between_rows(tmp_path, monkeypatch, size):
     monkeypatch.setattr(decoding, "BYTES_AT_ONCE", 16)
-    monkeypatch.setattr(delimited, "CHARACTERS_AT_ONCE", size)
+    monkeypatch.setattr(delimited, "BYTES_IN_A_PART", size)
     content = "stay_id,text\r\n" + '1,"a\r\n""b"",\r\nc"\r\n2,a 5" mass\r\n"3","d\ne"\r\n' * 6
     assert (
         rows_of(tmp_path, content) == [["1", 'a\n"b",\nc'], ["2", 'a 5" mass'], ["3", "d\ne"]] * 6
     )
+
+
+@pytest.mark.parametrize("separator", delimited.SEPARATORS)
+@pytest.mark.parametrize("size", range(60, 90, 7))
+def test_a_quote_after_a_space_opens_a_cell_too(tmp_path, monkeypatch, separator, size):
+    monkeypatch.setattr(decoding, "BYTES_AT_ONCE", 16)
+    monkeypatch.setattr(delimited, "BYTES_IN_A_PART", size)
+    content = "stay_id,text\n" + '1, "é\n\n\nb"\n2,5 "\n' * 12
+    read = rows_of(tmp_path, content.replace(",", separator))
+    assert read == [["1", "é\n\n\nb"], ["2", '5 "']] * 12
 
 
 def test_a_last_row_with_only_its_id_is_no_footer(tmp_path):

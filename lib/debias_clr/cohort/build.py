@@ -1,6 +1,5 @@
 """From a study file to its cohort."""
 
-from collections.abc import Collection
 from pathlib import Path
 
 import numpy as np
@@ -18,11 +17,12 @@ from debias_clr.cohort.vital_losses import VitalLosses
 from debias_clr.cohort.vitals import clean_vitals
 from debias_clr.errors import InputError
 from debias_clr.sources import faults
+from debias_clr.sources.ahead import read_ahead
+from debias_clr.sources.distinct import among, by_distinct
 from debias_clr.sources.export import Export
 from debias_clr.sources.extract import Extract
 from debias_clr.sources.locate import code_map
 from debias_clr.sources.registry import READERS
-from debias_clr.sources.values import by_distinct
 from debias_clr.study import DEFAULT_GROUPS, Attribute, Filter, Sample, Source, Study, load_study
 
 MAX_STAYS = 1_000_000
@@ -68,14 +68,14 @@ def build_cohort(
         diagnoses, unknown_codes = _diagnoses(extract, stays, ccsr, source.icd_version, notes)
         reports = _reports(extract, stays, notes)
         failing = diagnoses.pop("heart_failure")
-        stays["heart_failure"] = stays["stay_id"].isin(diagnoses["stay_id"][failing])
+        stays["heart_failure"] = among(stays["stay_id"], diagnoses["stay_id"][failing])
 
         filtered = filtered_out(stays, extract.diagnoses, rules)
         unusable = _without_dates(stays, new)
         wanted = _without(stays, filtered)
 
-        def lacking(having: Collection[str]) -> pd.Series:
-            lacks = ~stays["stay_id"].isin(having)
+        def lacking(having: pd.Series | pd.Index) -> pd.Series:
+            lacks = pd.Series(~among(stays["stay_id"], having), stays.index)
             if audited and losses.most(lacks[wanted.index].sum(), len(wanted)):
                 return pd.Series(False, stays.index)
             return lacks
@@ -88,7 +88,7 @@ def build_cohort(
         if not faults.any_fault():  # Any other fault would also show as a loss.
             losses.check_stays(extract, wanted, unusable)
             if not audited:
-                losses.check_reports(reports[reports["stay_id"].isin(candidates)])
+                losses.check_reports(reports[among(reports["stay_id"], candidates)])
             if not new:  # An audit says for itself which attributes it could not test.
                 for attribute in attributes:
                     losses.check_attribute(wanted, attribute, extract.stays_file)
@@ -107,7 +107,7 @@ def build_cohort(
         raise InputError(f"{extract.stays_file}: no stay enters the cohort ({causes})")
 
     def of_kept(events: pd.DataFrame) -> pd.DataFrame:
-        return events[events["stay_id"].isin(kept["stay_id"])].reset_index(drop=True)
+        return events[among(events["stay_id"], kept["stay_id"])].reset_index(drop=True)
 
     diagnoses, reports = of_kept(diagnoses[~failing]), of_kept(reports.dropna(subset="text"))
     return Cohort(
@@ -188,9 +188,9 @@ def _of_stays(
 ) -> pd.DataFrame:
     events: pd.DataFrame = getattr(extract, kind)
     rows = events["stay_id"].value_counts(dropna=False)
-    orphans = rows[~rows.index.isin(extract.stays["stay_id"])]
+    orphans = rows[~among(rows.index, extract.stays["stay_id"])]
     notes[f"Rows of {kind} dropped: no such stay"] = orphans
-    return events[events["stay_id"].isin(stays["stay_id"])]
+    return events[among(events["stay_id"], stays["stay_id"])]
 
 
 def _vitals(
@@ -204,9 +204,9 @@ def _vitals(
 ) -> pd.DataFrame:
     ends = extract.stays.set_index("stay_id")["end_hours"].sort_index()
     ends = ends.fillna(np.inf) if new else ends
-    masks = ends.index.isin(stays["stay_id"]), ends.index.isin(candidates)
+    masks = among(ends.index, stays["stay_id"]), among(ends.index, candidates)
     watch = VitalLosses(extract, source, audited)
-    vitals, dropped, _ = clean_vitals(watch.counted(extract.vitals), ends, *masks)
+    vitals, dropped, _ = clean_vitals(watch.counted(read_ahead(extract.vitals)), ends, *masks)
     watch.check(vitals, dropped, candidates)
     notes |= dropped
     return vitals

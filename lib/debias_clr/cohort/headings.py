@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from debias_clr.cohort.heading_words import (
@@ -13,6 +14,7 @@ from debias_clr.cohort.heading_words import (
     UNITS,
 )
 
+TITLES_REMEMBERED = 4096  # The reports of one hospital share a few titles.
 _KEPT = r"impressions?|conclusions?|findings?"
 _OTHER = (
     r"recommendation(?:s|\(s\))?|notifications?|comparisons?|indications?|technique|addendum"
@@ -24,6 +26,8 @@ _TITLE = (
 )
 _LINE_START = r"^[ \t*#]*"
 _USUAL = re.compile(
+    # None of what follows starts after a small letter, and saying so first spares most tries.
+    r"(?-i:(?<![a-z]))(?:"
     # A title opens a line, or a sentence, or is in capitals; and takes a colon ...
     rf"(?:{_LINE_START}|(?<=[.;!?])[ \t]*|(?<=[ \t])[ \t]+|\b(?=(?-i:[A-Z]{{4}})))"
     rf"(?P<inline>{_TITLE})[ \t*]*:\**"
@@ -31,7 +35,7 @@ _USUAL = re.compile(
     rf"|{_LINE_START}(?P<alone>{_TITLE})[ \t*]*(?:$|[-–] )"
     # A signature ends a section, and opens none.
     r"|(?:^[ \t]*|(?<=\.) +)(?:(?:electronically |digitally )?(?:signed|dictated)"
-    r"(?: by\b|[ \t]*:)|electronically signed\b|signature[ \t]*:)",
+    r"(?: by\b|[ \t]*:)|electronically signed\b|signature[ \t]*:))",
     re.IGNORECASE | re.MULTILINE,
 )
 _WORDS = (
@@ -39,8 +43,9 @@ _WORDS = (
     r"[^\W\d_][\w'’()/&#,-]*+(?: {1,2}[\w'’()/&#,-]++){0,7})"
 )
 _ANY_ON_A_LINE = re.compile(rf"{_LINE_START}{_WORDS}[ \t*]*[:：]\**", re.MULTILINE)
+# After a sentence or a wide gap. The blank comes first, so that the search can skip to it.
 _ANY_IN_A_LINE = re.compile(
-    rf"(?:(?<=[^\d\s][.;!?])[ \t]+|(?<=\d\d\.) +|(?<=[^\s.:)])  +){_WORDS} ?:"
+    rf"[ \t](?:(?<=[^\d\s][.;!?].)[ \t]*|(?<=\d\d\. ) *|(?<=[^\s.:)] ) +){_WORDS} ?:"
 )
 _WITHOUT_COLON = re.compile(
     rf"{_LINE_START}(?P<title>(?:(?:{PAPERWORK}|{MOSTLY_PAPERWORK}|past|and) )*"
@@ -105,6 +110,7 @@ def _is_heading(found: re.Match[str], looks_like_one: bool) -> bool:
     return looks_like_one and not _has(BODY, title) and not _MEASUREMENT.match(rest)
 
 
+@lru_cache(TITLES_REMEMBERED)
 def _kept_word(title: str) -> str:
     """`Echo findings` are findings, and `Summary of impressions` an impression."""
     found = re.search(rf"\b(?:{_KEPT})(?:\(s\))?$", title.lower())
@@ -112,5 +118,6 @@ def _kept_word(title: str) -> str:
     return found[0] if found and not of_the_referrer else ""
 
 
+@lru_cache(TITLES_REMEMBERED)
 def _has(words: str, title: str) -> bool:
     return re.search(rf"\b(?:{words})\b", title, re.IGNORECASE) is not None

@@ -8,8 +8,8 @@ import re
 import pandas as pd
 
 from debias_clr.cohort.icd9 import begins_icd9, begins_icd10
+from debias_clr.sources.distinct import by_distinct
 from debias_clr.sources.faults import refuse
-from debias_clr.sources.values import by_distinct
 
 ICD10_FROM = pd.Timestamp("2015-10-01")  # In the US, by the day of discharge.
 SHIFTED_FROM = pd.Timestamp("2100-01-01")  # De-identified dates, such as MIMIC's, say nothing.

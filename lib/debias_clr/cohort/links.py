@@ -7,6 +7,7 @@ itself.
 import pandas as pd
 
 from debias_clr.cohort.losses import FEWEST, most
+from debias_clr.sources.distinct import among
 from debias_clr.sources.extract import Extract
 from debias_clr.sources.faults import any_fault, fault
 
@@ -20,7 +21,7 @@ def check_links(kind: str, rows: pd.Series, extract: Extract, may_be_empty: bool
             fault(f"{kind}: the table has no rows, and every stay needs one")
         return
     place, stays = f"{kind}, column `stay_id`", pd.Index(extract.stays["stay_id"])
-    orphans = rows[~rows.index.isin(stays)]
+    orphans = rows[~among(rows.index, stays)]
     if _are_respelled(orphans.index.dropna(), rows.index, stays):
         fault(
             f"{place}: some ids match one in {extract.stays_file} but for leading zeros, a final "
@@ -36,8 +37,9 @@ def check_links(kind: str, rows: pd.Series, extract: Extract, may_be_empty: bool
 def check_strangers(kind: str, rows: pd.Series, extract: Extract) -> None:
     """An input is lost if most stays lack it while most of its ids are in no other table."""
     ids, stays = rows.index.dropna(), extract.stays["stay_id"]
-    strangers = ~ids.isin(stays) & ~ids.isin(extract.diagnoses["stay_id"].unique())
-    if most(strangers.sum(), len(ids)) and most((~stays.isin(ids)).sum(), len(stays)):
+    strangers = ids[~among(ids, stays)]
+    strangers = strangers[~among(strangers, extract.diagnoses["stay_id"])]
+    if most(len(strangers), len(ids)) and most((~among(stays, ids)).sum(), len(stays)):
         fault(
             f"{kind}, column `stay_id`: most of these rows' ids match none in "
             f"{extract.stays_file}, and most stays are left without any. Check that both files "
@@ -47,15 +49,15 @@ def check_strangers(kind: str, rows: pd.Series, extract: Extract) -> None:
 
 def _of_other_stays(kind: str, ids: pd.Index, extract: Extract) -> bool:
     """The few stays that are listed may have no report, where stays that are not listed do."""
-    return kind == "reports" and ids.isin(extract.diagnoses["stay_id"].unique()).any()
+    return kind == "reports" and bool(among(ids, extract.diagnoses["stay_id"]).any())
 
 
 def _are_respelled(orphans: pd.Index, ids: pd.Index, stays: pd.Index) -> bool:
     """007 and 7 may be two stays. That is unlikely if 007 then has no row, or if many pair up."""
     if orphans.empty:
         return False
-    paired = stays[_as_number(stays).isin(_as_number(orphans))]
-    return len(paired) >= FEWEST or not paired.isin(ids).all()
+    paired = stays[among(_as_number(stays), _as_number(orphans))]
+    return len(paired) >= FEWEST or not among(paired, ids).all()
 
 
 def _as_number(ids: pd.Index) -> pd.Index:

@@ -8,8 +8,10 @@ import pandas as pd
 from debias_clr.cohort.links import check_links, check_strangers
 from debias_clr.cohort.losses import FEWEST, most
 from debias_clr.cohort.vitals import PLAUSIBLE
+from debias_clr.sources.distinct import among, as_text
 from debias_clr.sources.extract import VITALS, Extract
 from debias_clr.sources.faults import any_fault, fault
+from debias_clr.sources.files import in_text
 from debias_clr.study import Source
 
 FIXED_NAMES = ("eicu", "mimic-iv")  # Formats whose files do not name the vitals.
@@ -42,14 +44,13 @@ class VitalLosses:
         if any_fault():
             return
         bad = pd.concat([pd.Series(dtype=int), *dropped.values()]).groupby(level=0).sum()
-        left = kept.groupby(KEYS, observed=True)["value"].agg(["size", "min", "max"])
+        left = _extremes(kept)
         for vital in sorted(set(VITALS) & set(read.index.unique("vital"))):
             rows = read.loc[vital]
             check_strangers(f"vitals, {vital}", rows["moments"], self._extract)
-            own = left[left.index.get_level_values("vital") == vital].droplevel("vital")
-            own = own.set_axis(own.index.astype("str"))
+            own = left[left["vital"] == vital].set_index("stay_id")
             if not self._audited:
-                self._check_dropped(vital, rows[rows.index.isin(ids)], own["size"], bad)
+                self._check_dropped(vital, rows[among(rows.index, ids)], own["size"], bad)
             self._check_varies(vital, own)
 
     def _check_dropped(
@@ -96,7 +97,31 @@ class VitalLosses:
 
 def _tally(batch: pd.DataFrame) -> pd.DataFrame:
     """By vital and stay. Readings of one moment count once, since cleaning averages them."""
-    first = batch["hours"].isna() | ~batch.duplicated([*KEYS, "hours"])
-    rows = batch[KEYS].assign(moments=first, unreadable=first & batch["value"].isna())
-    counts = rows.groupby(KEYS, observed=True, dropna=False, as_index=False).sum()
-    return counts.astype(dict.fromkeys(KEYS, "str")).fillna({"vital": OTHER})
+    stay, ids = pd.factorize(batch["stay_id"], use_na_sentinel=False)
+    vital, names = pd.factorize(batch["vital"], use_na_sentinel=False)
+    series, moment = stay * len(names) + vital, pd.factorize(batch["hours"])[0]
+    first = moment < 0  # Readings with no time are never of one moment.
+    first[np.unique(series * (len(batch) + 1) + moment, return_index=True)[1]] = True
+    moments = np.bincount(series[first])
+    unreadable = np.bincount(series[first & batch["value"].isna()], minlength=len(moments))
+    pairs = np.flatnonzero(moments)
+    counts = {
+        "vital": as_text(names).fillna(OTHER).take(pairs % len(names)),
+        "stay_id": as_text(ids).take(pairs // len(names)),
+        "moments": moments[pairs],
+        "unreadable": unreadable[pairs],
+    }
+    return pd.DataFrame(counts)
+
+
+def _extremes(kept: pd.DataFrame) -> pd.DataFrame:
+    """`size`, `min` and `max` by vital and stay, with no copy of the readings, which are sorted."""
+    stay, vital = (kept[key].array.codes for key in ("stay_id", "vital"))
+    begins = np.ones(len(kept), bool)
+    begins[1:] = (stay[1:] != stay[:-1]) | (vital[1:] != vital[:-1])
+    starts, value = np.flatnonzero(begins), kept["value"].to_numpy()
+    return in_text(kept[KEYS].take(starts)).assign(
+        size=np.diff(starts, append=len(kept)),
+        min=np.minimum.reduceat(value, starts),
+        max=np.maximum.reduceat(value, starts),
+    )

@@ -2,13 +2,15 @@
 
 import tempfile
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from typing import IO
 
 import numpy as np
 import pandas as pd
 
+from debias_clr.sources.distinct import as_text
 from debias_clr.sources.vital_values import CELSIUS, FAHRENHEIT
 
 PLAUSIBLE = {
@@ -24,6 +26,7 @@ ORPHANS = "Rows of vitals dropped: no such stay"
 OTHER_VITALS = "Rows of vitals dropped: not one of the six"
 # Readings wait in unnamed temporary files, one per so many stays, and each is sorted on its own.
 STAYS_PER_FILE = 8192
+READINGS_AT_ONCE = 2**17  # So many are sorted within the processor's cache.
 READING = np.dtype([("series", "u2"), ("hours", "f8"), ("value", "f8")])
 
 
@@ -60,9 +63,8 @@ def clean_vitals(
             }
             keep = np.append(wanted, True)[stay]
             for reason, bad in tests.items():
-                dropped[reason].append(
-                    batch["stay_id"][keep & bad].astype("str").value_counts(dropna=False)
-                )
+                ids = pd.Series(as_text(batch["stay_id"][keep & bad]), name="stay_id")
+                dropped[reason].append(ids.value_counts(dropna=False))
                 keep &= ~bad
             keep &= np.append(kept, False)[stay]
             readings = np.empty(keep.sum(), READING)
@@ -79,7 +81,7 @@ def clean_vitals(
 
 def _places(values: pd.Series, among: pd.Index) -> np.ndarray:
     codes, distinct = pd.factorize(values)
-    return np.append(among.get_indexer(distinct.astype("str")), -1)[codes]
+    return np.append(among.get_indexer(as_text(distinct)), -1)[codes]
 
 
 def _in_fahrenheit(value: np.ndarray, vital: np.ndarray) -> np.ndarray:
@@ -92,9 +94,7 @@ def _in_fahrenheit(value: np.ndarray, vital: np.ndarray) -> np.ndarray:
 def _gathered(files: dict[int, IO[bytes]], total: int, stay_ids: pd.Index) -> pd.DataFrame:
     stay, vital, hours, value = (np.empty(total, kind) for kind in ("i4", "i1", "f8", "f8"))
     done = 0
-    for number, file in sorted(files.items()):
-        file.seek(0)
-        readings = _averaged(np.frombuffer(file.read(), READING))
+    for number, readings in _in_order(files):
         part, done = slice(done, done + len(readings)), done + len(readings)
         stay[part], vital[part] = np.divmod(readings["series"], len(NAMES))
         stay[part] += number * STAYS_PER_FILE
@@ -106,6 +106,19 @@ def _gathered(files: dict[int, IO[bytes]], total: int, stay_ids: pd.Index) -> pd
         "value": value[:done],
     }
     return pd.DataFrame(columns, copy=False)
+
+
+def _in_order(files: dict[int, IO[bytes]]) -> Iterator[tuple[int, np.ndarray]]:
+    """Each file's number with its averaged readings, in pieces that hold whole series."""
+    with ThreadPoolExecutor(2) as threads:
+        for number, file in sorted(files.items()):
+            file.seek(0)
+            readings = np.frombuffer(file.read(), READING)
+            file.close()  # `TMPDIR` may be in memory.
+            readings = readings.take(np.argsort(readings["series"], kind="stable"))
+            cuts = np.searchsorted(readings["series"], readings["series"][::READINGS_AT_ONCE])
+            for piece in threads.map(_averaged, np.split(readings, np.unique(cuts)[1:])):
+                yield number, piece
 
 
 def _categorical(codes: np.ndarray, names: pd.Index) -> pd.Categorical:

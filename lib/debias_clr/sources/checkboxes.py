@@ -31,7 +31,7 @@ def ticked_choices(cells: pd.DataFrame, column: str, choices: dict[int, str]) ->
     """Each row's ticked choices, joined by `;`. `choices` are by their places in `cells`."""
     joined = pd.Series("", cells.index, dtype="str")
     for place, choice in choices.items():
-        box = blanked(cells.iloc[:, place], column).str.lower()
+        box = blanked(cells.iloc[:, place], column).astype("str").str.lower()
         # One of REDCap's options writes the label for a tick. A `0` is never that.
         unticked = box.isna() | box.isin(UNTICKED)
         ticked = box.isin([*TICKED, choice.lower()]) & ~unticked

@@ -5,10 +5,11 @@ from collections.abc import Iterable, Iterator
 import pandas as pd
 
 from debias_clr.sources.dates import Dates, looks_like_date
+from debias_clr.sources.distinct import by_distinct
 from debias_clr.sources.faults import refuse
 from debias_clr.sources.files import with_columns
 from debias_clr.sources.placeholders import LONGEST_STAY, too_far_apart
-from debias_clr.sources.values import ages, by_distinct, check_ids, deaths, one_row_per
+from debias_clr.sources.values import ages, check_ids, deaths, one_row_per
 
 HOUR = pd.Timedelta(hours=1)
 DAY = pd.Timedelta(days=1)

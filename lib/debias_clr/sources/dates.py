@@ -3,9 +3,10 @@
 import pandas as pd
 
 from debias_clr.sources.date_spellings import parts_of, starts_with_date
+from debias_clr.sources.distinct import by_distinct
 from debias_clr.sources.faults import refuse
 from debias_clr.sources.placeholders import is_placeholder
-from debias_clr.sources.values import by_distinct, measurements
+from debias_clr.sources.values import measurements
 from debias_clr.sources.zones import hours_ahead, names_a_place
 
 # Nearly every large file has this spelling, which pandas reads at once.
@@ -106,8 +107,11 @@ class Dates:
 
 
 def _plain(text: pd.Series) -> pd.DataFrame:
-    time = pd.to_datetime(text.where(text.str.fullmatch(PLAIN)), format="ISO8601", errors="coerce")
-    dates = pd.DataFrame({"time": time.dt.as_unit("us"), "timed": text.str.contains(":")})
+    plain = text.where(text.str.fullmatch(PLAIN))
+    time = pd.to_datetime(plain, format="ISO8601", errors="coerce", cache=False)
+    dates = pd.DataFrame(
+        {"time": time.dt.as_unit("us"), "timed": text.str.contains(":", regex=False)}
+    )
     return dates.assign(offset=float("nan"), local=False, placeholder=False, fault=-1)
 
 

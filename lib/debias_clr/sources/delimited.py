@@ -1,7 +1,6 @@
 """A text file of separated values, as batches of cells."""
 
 import csv
-import io
 import re
 import tempfile
 from collections.abc import Callable, Iterable, Iterator
@@ -11,6 +10,8 @@ from statistics import median
 
 import duckdb
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from debias_clr.errors import InputError
 from debias_clr.sources.archive import File
@@ -20,7 +21,7 @@ from debias_clr.sources.queries import selected
 SEPARATORS = ",;\t|"
 ROWS_SAMPLED = 200
 # DuckDB keeps all that it has read of a file in memory, so it is given one part at a time.
-CHARACTERS_AT_ONCE = 2**26
+BYTES_IN_A_PART = 2**26
 # DuckDB drops what follows a quote that never closes. This row, added last, shows that it did not.
 END = "\x03end of part"
 
@@ -48,7 +49,7 @@ def read_delimited(
     for part in _parts(chain([start], blocks), separator):
         # The file has no name, so nobody else can open it and it ends with the process.
         with tempfile.TemporaryFile() as copy:
-            copy.writelines(text.encode() for text in (part, f"\n{END}\n"))
+            copy.writelines([part, f"\n{END}\n".encode()])
             copy.seek(0)
             for cells in _cells(query, f"/dev/fd/{copy.fileno()}", rows_at_once, file.name, done):
                 done += len(cells)
@@ -76,23 +77,31 @@ def _cells(
         )
 
 
-def _parts(blocks: Iterable[str], separator: str) -> Iterator[str]:
-    """The text, cut only between rows: a line end within quotes ends no row."""
-    opens_cell = rf"(?:(?<![^{separator}\n])|(?<=[{separator}\n] ))"
-    cell_text = rf'[^"\n]++|{opens_cell}"(?:[^"]++|"")*+"|(?!{opens_cell})"'
-    whole_rows = re.compile(rf"(?:(?:{cell_text})*+\n)*+")
-    waiting: list[str] = []
+def _parts(blocks: Iterable[str], separator: str) -> Iterator[bytearray]:
+    """The text in UTF-8, cut only between rows."""
+    part = bytearray()
     for block in blocks:
-        waiting.append(block)
-        if sum(map(len, waiting)) < CHARACTERS_AT_ONCE:
-            continue
-        text = "".join(waiting)
-        rows = whole_rows.match(text) if '"' in text else None
-        end = rows.end() if rows else text.rfind("\n") + 1
-        end = end or len(text)  # No row is so long, and the parser will say so.
-        yield text[:end]
-        waiting = [text[end:]]
-    yield "".join(waiting)
+        part += block.encode()
+        if len(part) >= BYTES_IN_A_PART:
+            # No row is as long as a part, and the parser will say so.
+            end = _end_of_rows(part, separator) or len(part)
+            rest = part[end:]
+            del part[end:]
+            yield part
+            part = rest
+    yield part
+
+
+def _end_of_rows(text: bytearray, separator: str) -> int:
+    """A line end within quotes ends no row. A quote opens only at a cell's start, or a space on."""
+    if b'"' not in text:
+        return text.rfind(b"\n") + 1
+    tail = rf"[^{separator}\n]*"
+    quoted = rf' ?"(?:[^"]|"")*"(?:[^"{separator}\n]{tail})?'
+    plain = rf'(?:[^ "{separator}\n]{tail}| (?:[^"{separator}\n]{tail})?)?'
+    rows = rf"^(?:(?:(?:{quoted}|{plain})[{separator}])*(?:{quoted}|{plain})\n)*"
+    rest = pc.replace_substring_regex(pa.array([text], pa.large_binary()), rows, "")
+    return len(text) - len(rest[0].as_py())
 
 
 def _layout(start: str, is_table: Callable[[pd.DataFrame], bool]) -> tuple[str, int]:
@@ -104,7 +113,7 @@ def _layout(start: str, is_table: Callable[[pd.DataFrame], bool]) -> tuple[str, 
 
     def fit(separator: str) -> tuple[bool, float]:
         rows = samples[separator]
-        cells = pd.DataFrame(zip_longest(*rows), dtype="str").T
+        cells = pd.DataFrame(zip_longest(*rows), dtype=object).T
         return is_table(cells), median(map(len, rows))
 
     best = max(SEPARATORS, key=fit)
@@ -112,8 +121,8 @@ def _layout(start: str, is_table: Callable[[pd.DataFrame], bool]) -> tuple[str, 
 
 
 def _first_rows(start: str, separator: str) -> list[list[str]]:
-    rows, lines = [], csv.reader(io.StringIO(start), delimiter=separator)
+    rows, lines = [], (line[0] for line in re.finditer(r".*\n?", start) if line[0])
     with suppress(csv.Error):  # Under a wrong separator, a quote may never close.
-        for row in islice(filter(None, lines), ROWS_SAMPLED):
+        for row in islice(filter(None, csv.reader(lines, delimiter=separator)), ROWS_SAMPLED):
             rows.append(row)
     return rows or [[""]]

@@ -9,13 +9,13 @@ from collections.abc import Callable, Iterator
 import numpy as np
 import pandas as pd
 
+from debias_clr.sources.distinct import by_distinct
 from debias_clr.sources.export import Export
 from debias_clr.sources.extract import VITALS, Extract
 from debias_clr.sources.faults import fault, refuse
 from debias_clr.sources.files import joined
 from debias_clr.sources.values import (
     ages,
-    by_distinct,
     check_ids,
     deaths,
     measurements,
@@ -104,7 +104,7 @@ def read(export: Export) -> Extract:
             yield table[columns].assign(stay_id=own["stay_id"], hours=hours)
 
     def whole(name: str, columns: list[str]) -> pd.DataFrame:
-        return joined(events(name, f"{name}offset", columns)).astype({"stay_id": "str"})
+        return joined(events(name, f"{name}offset", columns))
 
     diagnoses = whole("diagnosis", ["diagnosisstring", "icd9code"])
     diagnoses["name"] = by_distinct(diagnoses.pop("diagnosisstring"), _leaf)

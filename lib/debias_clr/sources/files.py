@@ -6,9 +6,11 @@ from collections.abc import Iterable, Iterator, Mapping
 import pandas as pd
 
 from debias_clr.errors import InputError
+from debias_clr.sources.ahead import read_ahead
 from debias_clr.sources.archive import File
 from debias_clr.sources.cells import read_cells
 from debias_clr.sources.checkboxes import checkbox_of, ticked_choices
+from debias_clr.sources.distinct import as_text
 from debias_clr.sources.faults import fault, refuse
 from debias_clr.sources.furniture import without_furniture
 from debias_clr.sources.missing import blanked
@@ -37,12 +39,17 @@ def read_table(
 def joined(batches: Iterable[pd.DataFrame]) -> pd.DataFrame:
     parts: list[pd.DataFrame] = []
     for batch in batches:
-        parts.append(batch)
+        parts.append(in_text(batch))
         if sum(map(len, parts)) > MAX_ROWS:
             raise InputError(
                 f"{batch.attrs['file']}: more than {MAX_ROWS:,} rows, the limit for one table"
             )
     return pd.concat(parts)
+
+
+def in_text(batch: pd.DataFrame) -> pd.DataFrame:
+    """With plain text in place of its categoricals."""
+    return batch.assign(**{name: as_text(batch[name]) for name in batch.select_dtypes("category")})
 
 
 def read_batches(
@@ -53,8 +60,9 @@ def read_batches(
 ) -> Iterator[pd.DataFrame]:
     """The named columns as stripped text, by row number below the header. At least one batch.
 
-    `titles` has the header's own word for a column, where that is not its name. After a fault, what
-    could not be read is empty.
+    The text is in categoricals, so that a value which is repeated is read once. `titles` has the
+    header's own word for a column, where that is not its name. After a fault, what could not be
+    read is empty.
     """
     required = list(required)
     titles = {name: (titles or {}).get(name, name) for name in [*required, *optional]}
@@ -62,7 +70,7 @@ def read_batches(
     attrs, done = {"file": file.name, "titles": titles, "absent": required}, 0
     places: dict[str, int] | None = None
     try:
-        for cells in read_cells(file, lambda sheet: not _header(sheet, wanted)[2]):
+        for cells in read_ahead(read_cells(file, lambda sheet: not _header(sheet, wanted)[2])):
             if places is None:
                 top, header, missing = _header(cells, wanted)
                 places, cells = _places(file, header, titles, missing), cells.iloc[top + 1 :]
@@ -97,8 +105,8 @@ def read_batches(
 
 def with_columns(table: pd.DataFrame, names: Iterable[str]) -> pd.DataFrame:
     """Adds those that it lacks, empty."""
-    empty = pd.Series(index=table.index, dtype="str")
-    return table.assign(**{name: empty for name in names if name not in table})
+    lacking = [name for name in names if name not in table]
+    return table.assign(**{name: pd.Series(index=table.index, dtype="str") for name in lacking})
 
 
 def _completed(table: pd.DataFrame, required: list[str], attrs: dict) -> pd.DataFrame:
@@ -109,7 +117,7 @@ def _completed(table: pd.DataFrame, required: list[str], attrs: dict) -> pd.Data
 
 def _header(cells: pd.DataFrame, wanted: list[str]) -> tuple[int, list[str], list[str]]:
     """The first row with most of the wanted titles: its place, its titles, and those it lacks."""
-    rows = cells.head(HEADER_WITHIN).fillna("").to_numpy().tolist() or [[]]
+    rows = cells.head(HEADER_WITHIN).to_numpy(object, na_value="").tolist() or [[]]
     missing = []
     for row in rows:
         present = {bare(title) for title in row}

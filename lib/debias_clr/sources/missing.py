@@ -2,6 +2,8 @@
 
 import pandas as pd
 
+from debias_clr.sources.distinct import by_distinct
+
 # What databases, spreadsheets, SAS, R and REDCap write, and no label would be.
 NULLS = {
     *("", ".", "null", "(null)", "<null>", "[null]", r"\n", "nan", "nat", "(blank)", "(none)"),
@@ -37,6 +39,11 @@ def no_value_in(column: str) -> set[str]:
 
 
 def blanked(cells: pd.Series, column: str) -> pd.Series:
-    """Stripped, and empty where the whole cell says that there is no value."""
-    text = cells.str.strip()
-    return text.mask(text.str.lower().isin(no_value_in(column)))
+    """A categorical: stripped, and empty where the whole cell says that there is no value."""
+
+    def values(distinct: pd.Series) -> pd.Series:
+        text = distinct.str.strip()
+        codes, kept = pd.factorize(text.mask(text.str.lower().isin(no_value_in(column))))
+        return pd.Series(pd.Categorical.from_codes(codes, kept))
+
+    return by_distinct(cells, values)

@@ -12,7 +12,7 @@ from debias_clr.sources.clock import OPTIONAL, Clock
 from debias_clr.sources.export import Export
 from debias_clr.sources.extract import Extract
 from debias_clr.sources.faults import refuse
-from debias_clr.sources.files import with_columns
+from debias_clr.sources.files import in_text, with_columns
 from debias_clr.sources.values import one_row_per
 from debias_clr.sources.vital_names import readings
 
@@ -97,7 +97,7 @@ def _readings_with_encounters(
     """A reading with no encounter takes that of its base row, or else its record's only one."""
     keys, bases = ["patient_id", "event"], []
     for batch in batches:
-        rows = with_columns(batch, keys).fillna({"event": ""})
+        rows = with_columns(in_text(batch), keys).fillna({"event": ""})
         is_base = rows[READING].isna().all(axis="columns")
         bases.append(rows.loc[is_base, [*keys, "stay_id"]])
         rows = rows[~is_base]

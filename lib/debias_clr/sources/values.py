@@ -1,22 +1,14 @@
 """Numbers, ages, ids and yes-or-no values as people write them."""
 
-from collections.abc import Callable
-from typing import Any
-
 import pandas as pd
 
+from debias_clr.sources.distinct import by_distinct
 from debias_clr.sources.faults import refuse
 
 OLDEST = 90
 DIED = dict.fromkeys(("1", "1.0", "true", "t", "yes", "y", "expired", "dead", "died"), True)
 ALIVE = dict.fromkeys(("0", "0.0", "false", "f", "no", "n", "alive"), False)
 SCIENTIFIC = r"\d[.,]\d+E\+\d+"
-
-
-def by_distinct(text: pd.Series, convert: Callable[[pd.Series], Any]) -> Any:
-    """`convert(text)`, with the work done once for each distinct value."""
-    codes, distinct = pd.factorize(text, use_na_sentinel=False)
-    return convert(pd.Series(distinct, dtype="str")).take(codes).set_axis(text.index)
 
 
 def measurements(text: pd.Series) -> pd.Series:

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator, Mapping
 
 import pandas as pd
 
+from debias_clr.sources.distinct import by_distinct
 from debias_clr.sources.extract import VITALS
 from debias_clr.sources.faults import refuse
 from debias_clr.sources.files import bare
-from debias_clr.sources.values import by_distinct
 from debias_clr.sources.vital_values import Saturations, charted_values
 
 ALSO = {

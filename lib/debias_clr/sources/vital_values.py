@@ -5,7 +5,8 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from debias_clr.sources.values import by_distinct, measurements
+from debias_clr.sources.distinct import by_distinct
+from debias_clr.sources.values import measurements
 
 PRESSURES = ["systolic_bp", "diastolic_bp"]
 CELSIUS, FAHRENHEIT = (25, 45), (77, 113)
