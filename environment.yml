@@ -2,7 +2,6 @@
 name: debias-clr
 channels:
   - conda-forge
-  - nodefaults
 dependencies:
   - python==3.11.17
   - pytorch-cpu==2.13.0
