@@ -64,11 +64,11 @@ def embed(texts: Sequence[str], name: str) -> np.ndarray:
 
 
 def autoencode(series: np.ndarray, epochs: int) -> None:
-    settings, random = Autoencoder(epochs=epochs), np.random.default_rng(0)
+    settings = Autoencoder()
     z = ((series - series.mean()) / series.std())[..., None].astype(np.float32)
-    oracles.keras_autoencoder(
-        z, lstm.initial_weights(settings.units, random), settings.model_dump(), random
-    )
+    model = lstm.network(series.shape[1], settings.units)
+    model.compile("adam", "mse", jit_compile=False)
+    model.fit(z, z, batch_size=settings.batch_size, epochs=epochs, verbose=0)
 
 
 def information(X: np.ndarray, groups: np.ndarray) -> np.ndarray:

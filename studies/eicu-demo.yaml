@@ -6,4 +6,3 @@ public_data: true  # These patients' records are open, so small counts may be sh
 attributes: [gender, ethnicity, race]
 text_model: distilbert/distilbert-base-uncased
 text_model_revision: 12040accade4e8a0f71eabdb258fecc2e7e948be
-encoder_precision: float64  # So that every machine gets the same features: docs/verify.md.

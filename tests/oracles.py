@@ -1,10 +1,8 @@
 """The algorithms in their plain form, straight from the paper. The fast forms must equal these."""
 
-import math
-import os
-
 import numpy as np
 import torch
+from scipy.special import expit
 
 
 def nt_xent(z, z_positive, temperature):
@@ -36,34 +34,13 @@ def sc_weat(X, phenotypes, groups):
     return (np.mean(first) - np.mean(second)) / np.std(first + second)
 
 
-def keras_autoencoder(series, weights, settings, random, on_grid=None):
-    """The paper's model, trained by Keras's own `fit` from the flat `weights`."""
-    os.environ["KERAS_BACKEND"] = "torch"
-    import keras
-
-    keras.config.set_x64_mode("explicit_x64")
-    keras.config.set_floatx(series.dtype.name)
-    keras.config.set_dtype_policy(series.dtype.name)
-    dense = {"kernel_constraint": on_grid, "bias_constraint": on_grid}
-    lstm = {**dense, "recurrent_constraint": on_grid, "activation": "relu"}
-    model = keras.Sequential(
-        [
-            keras.Input(series.shape[1:]),
-            keras.layers.LSTM(settings["units"], name="encoder", **lstm),
-            keras.layers.RepeatVector(series.shape[1]),
-            keras.layers.LSTM(settings["units"], return_sequences=True, **lstm),
-            keras.layers.Dense(1, **dense),
-        ]
-    )
-    shapes = [weight.shape for weight in model.weights]
-    parts = np.split(weights, np.cumsum([np.prod(shape) for shape in shapes])[:-1])
-    model.set_weights([part.reshape(shape) for part, shape in zip(parts, shapes, strict=True)])
-    steps = settings["epochs"] * math.ceil(len(series) / settings["batch_size"])
-    rate = keras.optimizers.schedules.PolynomialDecay(settings["learning_rate"], steps, 0)
-    model.compile(
-        keras.optimizers.Adam(rate, global_clipnorm=settings["clip_norm"]), "mse", jit_compile=False
-    )
-    for _ in range(settings["epochs"]):
-        shuffled = random.permutation(series)
-        model.fit(shuffled, shuffled, batch_size=settings["batch_size"], shuffle=False, verbose=0)
-    return model
+def last_lstm_state(series, weights, units):
+    """Of the first layer, whose kernel, recurrent kernel and bias lead the flat `weights`."""
+    rows = weights[: 4 * units * (units + 2)].reshape(-1, 4 * units)
+    kernel, recurrent, bias = rows[:1], rows[1:-1], rows[-1]
+    state = cell = np.zeros((len(series), units))
+    for step in series.transpose(1, 0, 2):
+        enter, forget, new, leave = np.split(step @ kernel + state @ recurrent + bias, 4, axis=1)
+        cell = expit(forget) * cell + expit(enter) * np.maximum(new, 0)
+        state = expit(leave) * np.maximum(cell, 0)
+    return state

@@ -38,7 +38,7 @@ def text_digest(parts: Iterable[str]) -> str:
 def code_digest(*modules: str, dependencies: bool = True) -> str:
     """Covers these modules, all of ours that they import, and the versions of our dependencies.
 
-    Comments, docstrings and layout do not count.
+    Comments, docstrings and layout do not count, and nor do the packages of the book's theme.
     """
     code: dict[str, str] = {}
     waiting = list(modules)
@@ -48,7 +48,10 @@ def code_digest(*modules: str, dependencies: bool = True) -> str:
         if name not in code and name.startswith(f"{PACKAGE.name}.") and path.is_file():
             code[name], imports = _parsed(path.read_bytes())
             waiting += imports
-    return text_digest([*(code[name] for name in sorted(code)), str(versions()) * dependencies])
+    parts = [code[name] for name in sorted(code)]
+    if dependencies:
+        parts += sorted(f"{name} {own}" for name, own in versions().items() if "sphinx" not in name)
+    return text_digest(parts)
 
 
 def imports_of(source: str) -> list[str]:

@@ -1,15 +1,13 @@
 """The one matrix product that training and text embedding spend their time in."""
 
-import math
+import os
+import platform
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from functools import reduce
 
 import torch
 
-# Up to this many terms oneDNN adds them in order, with any instruction set and thread count.
-MAX_TERMS = 512
 _bfloat16 = ContextVar("bfloat16", default=False)
 
 
@@ -32,18 +30,17 @@ def linear(x: torch.Tensor, weight: torch.Tensor, bias: torch.Tensor | None = No
     """`x @ weight.T + bias`, without gradients.
 
     In float32 torch calls MKL, which does not use AVX-512 on AMD processors. The oneDNN kernel
-    that torch's own compiler calls does, and is twice as fast there. Long sums are cut into
-    parts here, so that the result is the same to the last bit on other processors.
+    that torch's own compiler calls does, and is twice as fast there.
     """
     if _bfloat16.get():
         total = torch.nn.functional.linear(x.bfloat16(), weight.bfloat16()).to(x.dtype)
-    elif x.dtype != torch.float32 or not x.is_cpu or not torch.backends.mkldnn.is_available():
-        return torch.nn.functional.linear(x, weight, bias)
-    else:
-        parts = math.ceil(x.shape[-1] / MAX_TERMS)
-        products = (
-            torch.ops.mkldnn._linear_pointwise(rows, columns.contiguous(), None, "none", [], "")
-            for rows, columns in zip(x.chunk(parts, -1), weight.chunk(parts, -1), strict=True)
-        )
-        total = reduce(torch.Tensor.add_, products)
-    return total if bias is None else total.add_(bias)
+        return total if bias is None else total.add_(bias)
+    if x.dtype == torch.float32 and x.is_cpu and _has_onednn():
+        return torch.ops.mkldnn._linear_pointwise(x, weight.contiguous(), bias, "none", [], "")
+    return torch.nn.functional.linear(x, weight, bias)
+
+
+def _has_onednn() -> bool:
+    """The kernel has been tried on x86-64 only. The variable lets such a machine do without."""
+    wanted = not os.environ.get("DEBIAS_CLR_NO_ONEDNN")
+    return wanted and platform.machine() == "x86_64" and torch.backends.mkldnn.is_available()

@@ -5,8 +5,7 @@ import pytest
 from debias_clr.features import lstm
 from debias_clr.features.autoencoder import VitalAutoencoder
 from debias_clr.features.series import resample
-from debias_clr.grid import on_grid
-from oracles import keras_autoencoder
+from oracles import last_lstm_state
 
 
 @pytest.fixture(scope="module")
@@ -40,15 +39,14 @@ def test_series_are_interpolated_in_time():
     np.testing.assert_array_equal(resample(vitals, "pulse", pd.Series(list("abc")), 3), expected)
 
 
-def test_the_weights_are_those_that_keras_finds(ramps):
-    settings = {"units": 8, "epochs": 3, "batch_size": 32, "learning_rate": 0.03, "clip_norm": 0.3}
-    series, random = ((ramps[:100] - 80) / 8)[..., None], np.random.default_rng(0)
-    stock = keras_autoencoder(series, lstm.initial_weights(8, random), settings, random, on_grid)
-    weights = lstm.train(series, settings | {"random_state": 0})
-    np.testing.assert_array_equal(weights, np.concatenate([w.ravel() for w in stock.get_weights()]))
-    np.testing.assert_allclose(
-        lstm.output_of(weights, 8, "readout", series), stock.predict(series, verbose=0)
-    )
+def test_the_embedding_is_the_last_state_of_an_lstm_with_relu(model, ramps):
+    series = ((ramps[:5] - model.mean_) / model.scale_)[..., None]
+    expected = last_lstm_state(series, model.weights_, model.units)
+    np.testing.assert_allclose(model.transform(ramps[:5]), expected, atol=1e-6)
+
+
+def test_the_callers_keras_settings_are_left_alone(model):
+    assert (lstm.keras.config.floatx(), lstm.keras.config.x64_mode()) == ("float32", "off")
 
 
 def test_it_learns_more_than_each_stays_mean(model, ramps):

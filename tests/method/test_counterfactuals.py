@@ -23,7 +23,8 @@ def test_algorithm_1_equals_the_loop(random):
 
 def test_cutout_zeroes_a_fifth_of_each_row_and_leaves_the_rest(random):
     values = random.uniform(1, 2, size=(2000, 10))
-    masked = cut_out(values, 0.2, random)
+    every = np.ones(values.shape[1], bool)
+    masked = cut_out(values, every, 0.2, random)
     zero = masked == 0
     assert (zero.sum(axis=1) == 2).all()
     assert (masked[~zero] == values[~zero]).all()
@@ -33,4 +34,4 @@ def test_cutout_zeroes_a_fifth_of_each_row_and_leaves_the_rest(random):
 
 def test_no_cutout_changes_nothing(random):
     values = random.normal(size=(5, 10))
-    assert (cut_out(values, 0.0, random) == values).all()
+    assert (cut_out(values, np.ones(10, bool), 0.0, random) == values).all()

@@ -76,7 +76,7 @@ def test_no_method_sees_a_held_out_patient(tmp_path):
     )
     for method in METHODS:
         np.testing.assert_array_equal(
-            before[method][0][~held_out], after[method][0][~held_out], method
+            before[method][0]()[~held_out], after[method][0]()[~held_out], method
         )
 
 

@@ -125,7 +125,7 @@ class DebiasCLR(Debiaser):
         # Separate streams, so that cutout changes neither the first weights nor the batches.
         for_weights, for_masks, for_batches = np.random.default_rng(self.random_state).spawn(3)
         swapped = Counterfactuals.of(X, groups, self.sensitive_)
-        masked = cut_out(X[:, self.sensitive_], self.cutout, for_masks)
+        masked = cut_out(X, self.sensitive_, self.cutout, for_masks)
         parts = masked, swapped.kept, np.eye(2)[swapped.other], swapped.means
         tensor = partial(torch.as_tensor, device=device())
         own, kept, other, means = (tensor(np.ascontiguousarray(p, np.float32)) for p in parts)
@@ -135,7 +135,10 @@ class DebiasCLR(Debiaser):
         ):
             pairs = pairs.with_grams()
 
-        weights = [tensor(weight) for weight in self._initial(for_weights)]
+        # Training has the sensitive columns first. A feature's first weights do not depend on that.
+        order = np.argsort(~self.sensitive_, kind="stable")
+        first = self._reordered(self._initial(for_weights), order)
+        weights = [tensor(np.ascontiguousarray(weight)) for weight in first]
         lars = Lars(weights, self.learning_rate, self.momentum, self.weight_decay, self.trust)
         self.loss_curve_, self.n_steps_ = np.zeros(self.epochs), 0
         for epoch in range(self.epochs):
@@ -151,9 +154,7 @@ class DebiasCLR(Debiaser):
                 self.loss_curve_[epoch] += loss * len(batch) / len(X)
                 self.n_steps_ += 1
 
-        # Training has the sensitive columns first; put them back in their places.
-        places = np.argsort(np.argsort(~self.sensitive_, kind="stable"))
-        self._keep([weight.cpu().numpy() for weight in weights], places)
+        self._keep(self._reordered([weight.cpu().numpy() for weight in weights], np.argsort(order)))
 
     def _initial(self, random: np.random.Generator) -> list[np.ndarray]:
         return initial_weights(self.n_features_in_, self.hidden, random)
@@ -161,6 +162,9 @@ class DebiasCLR(Debiaser):
     def _step(self, pairs: Pairs, weights: list[torch.Tensor]) -> tuple[float, list[torch.Tensor]]:
         return loss_and_gradients(pairs, weights, self.temperature)
 
-    def _keep(self, weights: list[np.ndarray], places: np.ndarray) -> None:
-        w1, self.b1_, w2, b2 = weights
-        self.w1_, self.w2_, self.b2_ = w1[:, places], w2[:, places], b2[places]
+    def _reordered(self, weights: list[np.ndarray], features: np.ndarray) -> list[np.ndarray]:
+        w1, b1, w2, b2 = weights
+        return [w1[:, features], b1, w2[:, features], b2[features]]
+
+    def _keep(self, weights: list[np.ndarray]) -> None:
+        self.w1_, self.b1_, self.w2_, self.b2_ = weights

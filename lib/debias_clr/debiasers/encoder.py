@@ -9,6 +9,8 @@ from debias_clr.debiasers.equation1_nt_xent import nt_xent
 from debias_clr.debiasers.pairs import Pairs
 from debias_clr.matmul import linear
 
+STRIP = 128
+
 
 def initial_weights(width: int, hidden: int, random: np.random.Generator) -> list[np.ndarray]:
     """W₁, b₁, W₂ᵀ and b₂ from torch's default law, uniform within ±1/√(inputs)."""
@@ -66,15 +68,24 @@ def _low_rank(
     H = torch.nn.functional.pad((before + b1).relu_(), (0, 1), value=1.0)
     half_square = linear(W, W) / 2
     Q = linear(H, half_square).add_(projected)
-    HQ = torch.cat([H, Q], dim=1)
-    loss, d_gram = nt_xent(pairs.add_gram(linear(torch.cat([Q, H], dim=1), HQ)), temperature)
+    loss, d_gram = nt_xent(pairs.add_gram(_plus_transpose(linear(Q, H))), temperature)
 
-    d_Q, d_H = linear(d_gram, HQ.T).mul_(2).chunk(2, dim=1)
+    d_Q, d_H = linear(d_gram, torch.cat([H.T, Q.T])).mul_(2).chunk(2, dim=1)
     d_before = ((d_H + linear(d_Q, half_square)) * (H > 0))[:, :hidden]
     d_w1, d_W = pairs.weighted_by(torch.cat([d_before, d_Q], dim=1)).split([hidden, hidden + 1])
     d_square = linear(H.T, d_Q.T)
     d_W = d_W + linear((d_square + d_square.T) / 2, W.T)
     return loss, [d_w1, _total(d_before), d_W[:hidden], d_W[hidden]]
+
+
+def _plus_transpose(square: torch.Tensor) -> torch.Tensor:
+    """`square + square.T`, in place. A strip at a time fits the processor's cache."""
+    for start in range(0, len(square), STRIP):
+        across, down = square[start : start + STRIP, start:], square[start:, start : start + STRIP]
+        total = down.contiguous().T.contiguous() + across
+        across.copy_(total)
+        down.copy_(total.T.contiguous())
+    return square
 
 
 def _total(rows: torch.Tensor) -> torch.Tensor:

@@ -18,7 +18,7 @@ def nt_xent(gram: torch.Tensor, temperature: float) -> tuple[float, torch.Tensor
     # With 1 / √τ folded into the inverse norms, the scaled matrix is cos / τ.
     inverse = (gram.diagonal().clamp(min=1e-12) * temperature).rsqrt()
     logits = gram.mul_(inverse).mul_(inverse[:, None])
-    # NumPy's exponential is faster than torch's, and rounds alike with and without AVX-512.
+    # NumPy's exponential is faster than torch's.
     weights = torch.from_numpy(np.exp(logits.numpy())) if logits.is_cpu else logits.exp()
     totals = weights.fill_diagonal_(0).sum(1)
     loss = (totals.log() - logits[positive]).mean()

@@ -7,6 +7,7 @@ from sklearn.base import TransformerMixin
 
 from debias_clr.debiasers.mutual_information import mutual_information
 from debias_clr.debiasers.smote import balance
+from debias_clr.debiasers.ties import restore_ties
 from debias_clr.saving import Saveable
 
 
@@ -32,6 +33,7 @@ class SensitiveFeatures(TransformerMixin, Saveable):
     def fit(self, X: np.ndarray, y: np.ndarray) -> Self:
         """`y` is each row's group, 0 or 1."""
         X, y = balance(X, y, self.smote_neighbors, self.random_state)
+        restore_ties(X)
         self.scores_ = mutual_information(X, y, self.mi_neighbors, self.random_state)
         gap = np.abs(X[y == 0].mean(axis=0) - X[y == 1].mean(axis=0)) / (X.std(axis=0) + 1e-12)
         ranked = np.lexsort((-gap, -self.scores_.round(12)))

@@ -20,7 +20,7 @@ class MaskedDebiasCLR(DebiasCLR):
 
     def transform(self, X: ArrayLike) -> np.ndarray:
         masked, random = np.array(X), np.random.default_rng(self.random_state)
-        masked[:, self.sensitive_] = cut_out(masked[:, self.sensitive_], self.cutout, random)
+        masked[:, self.sensitive_] = cut_out(masked, self.sensitive_, self.cutout, random)
         return super().transform(masked)
 
 
@@ -42,9 +42,12 @@ class HeadedDebiasCLR(DebiasCLR):
         loss, d_gram = nt_xent(z.detach() @ z.detach().T, self.temperature)
         return loss, list(torch.autograd.grad(z, tracked, 2 * d_gram @ z.detach()))
 
-    def _keep(self, weights: list[np.ndarray], places: np.ndarray) -> None:
-        super()._keep(weights[:-1], places)
-        self.head_ = weights[-1][places]
+    def _reordered(self, weights: list[np.ndarray], features: np.ndarray) -> list[np.ndarray]:
+        return [*super()._reordered(weights[:-1], features), weights[-1][features]]
+
+    def _keep(self, weights: list[np.ndarray]) -> None:
+        super()._keep(weights[:-1])
+        self.head_ = weights[-1]
 
 
 VARIANTS = {"plain": DebiasCLR, "masked": MaskedDebiasCLR, "headed": HeadedDebiasCLR}

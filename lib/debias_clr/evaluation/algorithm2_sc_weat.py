@@ -37,21 +37,27 @@ def effect_sizes(
 @np.errstate(invalid="ignore", divide="ignore")
 def centroid_cosines(X: np.ndarray, topics: np.ndarray, weights: np.ndarray) -> np.ndarray:
     """By draw, phenotype and row. NaN where a draw has no row of that phenotype."""
-    X = X.astype(np.float64)
-    members = weights[:, None, :] * (topics == np.unique(topics[topics >= 0])[:, None])
-    dots = np.linalg.multi_dot([members.reshape(-1, len(X)), X, X.T]).reshape(members.shape)
-    lengths = np.sqrt((dots * members).sum(axis=2, keepdims=True))
-    return dots / lengths / normalize(X, return_norm=True)[1]
+    X, labels = X.astype(np.float64), np.unique(topics[topics >= 0])
+    norms = normalize(X, return_norm=True)[1]
+    cosines = np.empty((len(weights), len(labels), len(X)))
+    for place, label in enumerate(labels):
+        members = topics == label
+        dots = np.linalg.multi_dot([weights[:, members], X[members], X.T])
+        lengths = np.sqrt((dots[:, members] * weights[:, members]).sum(axis=1, keepdims=True))
+        cosines[:, place] = dots / lengths / norms
+    return cosines
 
 
 @np.errstate(invalid="ignore", divide="ignore")
 def standardised_gap(cosines: np.ndarray, groups: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    targets = np.isfinite(cosines[:, :, 0]).sum(axis=1)
+    present = np.isfinite(cosines[:, :, :1])
 
     def mean(values: np.ndarray, rows: np.ndarray) -> np.ndarray:
-        return (np.nansum(values, axis=1) * rows).sum(axis=1) / (targets * rows.sum(axis=1))
+        """`values` are sums over the phenotypes."""
+        return (values * rows).sum(axis=1) / (present.sum(axis=(1, 2)) * rows.sum(axis=1))
 
-    centred = cosines - mean(cosines, weights)[:, None, None]
-    gap = mean(centred, weights * (groups == 0)) - mean(centred, weights * (groups == 1))
-    deviation = np.sqrt(mean(centred**2, weights))
+    sums = cosines.sum(axis=1, where=present)
+    gap = mean(sums, weights * (groups == 0)) - mean(sums, weights * (groups == 1))
+    squares = np.square(cosines - mean(sums, weights)[:, None, None])
+    deviation = np.sqrt(mean(squares.sum(axis=1, where=present), weights))
     return np.where(deviation > 1e-12, gap / deviation, np.nan)

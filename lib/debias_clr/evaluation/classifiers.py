@@ -15,6 +15,8 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC, LinearSVC
 
+from debias_clr.cores import threads
+
 MODELS = ("knn", "lr", "svm", "mlp", "rf")
 UNSCALED = ("knn", "rf")
 # kNN and the SVM are quadratic. With more training rows than this, kNN searches a random sample of
@@ -30,7 +32,7 @@ def predict_with_each(
     names: tuple[str, ...] = MODELS,
 ) -> dict[str, tuple[np.ndarray, np.ndarray]]:
     """Fit each classifier on `X` and `y`, and give its labels and scores for `X_test`."""
-    plain = X.astype(np.float64), X_test.astype(np.float64)
+    plain = X.astype(np.float32, copy=False), X_test.astype(np.float32, copy=False)
     scaler = StandardScaler().fit(plain[0])
     scaled = [scaler.transform(part) for part in plain]
     # SVC's default kernel, as one matrix product in place of libsvm's loop over pairs.
@@ -44,7 +46,9 @@ def predict_with_each(
             max_iter=settings["mlp_iterations"],
             random_state=settings["seed"],
         ),
-        "rf": RandomForestClassifier(settings["rf_trees"], random_state=settings["seed"]),
+        "rf": RandomForestClassifier(
+            settings["rf_trees"], n_jobs=threads(), random_state=settings["seed"]
+        ),
     }
     rows: dict[str, np.ndarray | slice] = dict.fromkeys(MODELS, slice(None))
     if len(X) > EXACT_UP_TO:
@@ -62,7 +66,7 @@ def predict_with_each(
             model.fit(train[rows[name]], y[rows[name]])
         if hasattr(model, "decision_function"):
             score, threshold = model.decision_function(test), 0.0
-        else:
-            score, threshold = model.predict_proba(test)[:, 1], 0.5
+        else:  # A forest's threads add up its votes in any order, and equal votes must tie.
+            score, threshold = model.predict_proba(test)[:, 1].round(12), 0.5
         predictions[name] = (score > threshold).astype(int), score
     return predictions

@@ -15,7 +15,8 @@ class VitalAutoencoder(TransformerMixin, Saveable):
     """Two LSTM layers with ReLU. The first one's last state is the embedding.
 
     Series are z-scored with the fitted mean and deviation. A stay with no reading, a row of NaN,
-    is left out of the fit and embedded as a flat series at that mean.
+    is left out of the fit and embedded as a flat series at that mean. In float64, training gives
+    the same weights on any processor: see `grid.py`.
     """
 
     def __init__(
@@ -25,7 +26,7 @@ class VitalAutoencoder(TransformerMixin, Saveable):
         batch_size: int = 64,
         learning_rate: float = 0.003,
         clip_norm: float = 1.0,
-        precision: str = "float32",
+        precision: str = "float64",
         random_state: int | None = None,
     ) -> None:
         self.units = units
@@ -37,7 +38,7 @@ class VitalAutoencoder(TransformerMixin, Saveable):
         self.random_state = random_state
 
     def fit(self, X: np.ndarray, y: None = None) -> Self:
-        from debias_clr.features import lstm  # torch is slow to import.
+        from debias_clr.features import lstm  # Keras is slow to import.
 
         X = X[~np.isnan(X).any(axis=1)]
         self.mean_, self.scale_, self.points_ = X.mean(), X.std() or 1.0, X.shape[1]

@@ -1,95 +1,90 @@
-"""The autoencoder's network and its training, step for step as Keras has them.
+"""The autoencoder's network in Keras, and its training.
 
-`tests/oracles.py` has the Keras model, whose weights these equal.
+Weights go in and out as one flat array, in the order in which Keras lists them.
 """
 
 import math
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import numpy as np
-import torch
 
 from debias_clr.grid import on_grid
 from debias_clr.matmul import device
 
-BETAS, EPSILON = (0.9, 0.999), 1e-7  # Adam's, at Keras's defaults.
+os.environ.setdefault("KERAS_BACKEND", "torch")
+import keras
+
 ROWS_AT_ONCE = 512
 
 
-def shapes(units: int) -> list[tuple[int, ...]]:
-    """Kernel, recurrent kernel and bias of the encoder and the decoder; then the readout's."""
-    gates = 4 * units
-    return [
-        *[(1, gates), (units, gates), (gates,)],
-        *[(units, gates), (units, gates), (gates,)],
-        *[(units, 1), (1,)],
-    ]
-
-
-def initial_weights(units: int, random: np.random.Generator) -> np.ndarray:
-    """Keras's default laws, drawn by NumPy, whose draws are the same on any machine."""
-    parts = []
-    for place, shape in enumerate(shapes(units)):
-        if len(shape) == 1:  # Only the forget gate starts open.
-            parts.append(np.repeat([0.0, 1, 0, 0], units) if shape[0] > 1 else np.zeros(1))
-        elif place % 3 == 1:
-            q, r = np.linalg.qr(random.standard_normal(shape[::-1]))
-            parts.append((q * np.sign(np.diag(r))).T)
-        else:
-            parts.append(random.uniform(-1, 1, shape) * np.sqrt(6 / sum(shape)))
-    return on_grid(np.concatenate([part.ravel() for part in parts]))
+def network(points: int, units: int) -> keras.Sequential:
+    """Its weights are put on a grid after each step, so that every machine finds the same ones."""
+    dense = {"kernel_constraint": on_grid, "bias_constraint": on_grid}
+    lstm = dense | {"recurrent_constraint": on_grid, "activation": "relu"}
+    return keras.Sequential(
+        [
+            keras.Input((points, 1)),
+            keras.layers.LSTM(units, name="encoder", **lstm),
+            keras.layers.RepeatVector(points),
+            keras.layers.LSTM(units, return_sequences=True, **lstm),
+            keras.layers.Dense(1, name="readout", **dense),
+        ]
+    )
 
 
 def train(series: np.ndarray, settings: dict) -> np.ndarray:
     """Adam on the squared error, with clipped gradients and a rate that falls linearly to zero."""
-    units, epochs, batch_size = settings["units"], settings["epochs"], settings["batch_size"]
+    epochs, batch_size = settings["epochs"], settings["batch_size"]
     random = np.random.default_rng(settings["random_state"])
-    weights = _tensor(initial_weights(units, random).astype(series.dtype))
-    mean, square = torch.zeros_like(weights), torch.zeros_like(weights)
-    step, steps = 0, epochs * math.ceil(len(series) / batch_size)
-    for _ in range(epochs):
-        for batch in _tensor(random.permutation(series)).split(batch_size):
-            tracked = weights.detach().requires_grad_()
-            loss = (_forward(tracked, units, batch, "readout") - batch).square().mean()
-            (gradient,) = torch.autograd.grad(loss, tracked)
-            gradient *= (settings["clip_norm"] / gradient.norm()).clamp(max=1)
-            mean.lerp_(gradient, 1 - BETAS[0])
-            square.lerp_(gradient.square_(), 1 - BETAS[1])
-            rate = settings["learning_rate"] * (1 - step / steps)
-            step += 1
-            rate *= math.sqrt(1 - BETAS[1] ** step) / (1 - BETAS[0] ** step)
-            weights = on_grid(weights.addcdiv_(mean, square.sqrt().add_(EPSILON), value=-rate))
-    return weights.cpu().numpy()
+    with _computing_in(series.dtype.name):
+        model = network(series.shape[1], settings["units"])
+        model.set_weights([on_grid(_initial(weight, random)) for weight in model.weights])
+        steps = epochs * math.ceil(len(series) / batch_size)
+        rate = keras.optimizers.schedules.PolynomialDecay(settings["learning_rate"], steps, 0)
+        adam = keras.optimizers.Adam(rate, global_clipnorm=settings["clip_norm"])
+        model.compile(adam, "mse", jit_compile=False)
+        for _ in range(epochs):
+            shuffled = random.permutation(series)
+            model.fit(shuffled, shuffled, batch_size=batch_size, shuffle=False, verbose=0)
+        return np.concatenate([weight.ravel() for weight in model.get_weights()])
 
 
-@torch.no_grad()
 def output_of(weights: np.ndarray, units: int, layer: str, series: np.ndarray) -> np.ndarray:
     """`layer` is `encoder` or `readout`."""
-    flat, batches = _tensor(weights), _tensor(series).split(ROWS_AT_ONCE)
-    return torch.cat([_forward(flat, units, batch, layer) for batch in batches]).cpu().numpy()
+    with _computing_in(series.dtype.name):
+        model = network(series.shape[1], units)
+        shapes = [weight.shape for weight in model.weights]
+        parts = np.split(weights, np.cumsum([math.prod(shape) for shape in shapes])[:-1])
+        model.set_weights([part.reshape(shape) for part, shape in zip(parts, shapes, strict=True)])
+        up_to_layer = keras.Model(model.inputs[0], model.get_layer(layer).output)
+        return up_to_layer.predict(series, batch_size=ROWS_AT_ONCE, verbose=0)
 
 
-def _tensor(values: np.ndarray) -> torch.Tensor:
-    return torch.tensor(values, device=device())
+def _initial(weight: keras.Variable, random: np.random.Generator) -> np.ndarray:
+    """Keras's default laws, drawn by NumPy, whose draws are the same on any machine."""
+    shape = tuple(weight.shape)
+    if weight.name == "kernel":
+        return random.uniform(-1, 1, shape) * np.sqrt(6 / sum(shape))
+    if weight.name == "recurrent_kernel":
+        q, r = np.linalg.qr(random.standard_normal(shape[::-1]))
+        return (q * np.sign(np.diag(r))).T
+    return weight.numpy()  # A bias starts from constants.
 
 
-def _forward(flat: torch.Tensor, units: int, series: torch.Tensor, layer: str) -> torch.Tensor:
-    parts = flat.split([math.prod(shape) for shape in shapes(units)])
-    w = [part.view(shape) for part, shape in zip(parts, shapes(units), strict=True)]
-    code = _states([torch.addmm(w[2], x, w[0]) for x in series.unbind(1)], w[1])[-1]
-    if layer == "encoder":
-        return code
-    # The decoder reads the same code at every step, so that product is made once.
-    states = _states([torch.addmm(w[5], code, w[3])] * series.shape[1], w[4])
-    return torch.stack(states, dim=1) @ w[6] + w[7]
-
-
-def _states(inputs: list[torch.Tensor], recurrent: torch.Tensor) -> list[torch.Tensor]:
-    """An LSTM with ReLU. `inputs` are each step's own part of the four gates."""
-    states: list[torch.Tensor] = []
-    cell = inputs[0].new_zeros(len(inputs[0]), len(recurrent))
-    for gates in inputs:
-        gates = torch.addmm(gates, states[-1], recurrent) if states else gates
-        enter, forget, candidate, leave = gates.chunk(4, dim=1)
-        cell = torch.addcmul(forget.sigmoid() * cell, enter.sigmoid(), candidate.relu())
-        states.append(leave.sigmoid() * cell.relu())
-    return states
+@contextmanager
+def _computing_in(dtype: str) -> Iterator[None]:
+    """These settings of Keras are global, so the caller's own are put back."""
+    config = keras.config
+    mode, floatx, policy = config.x64_mode(), config.floatx(), config.dtype_policy()
+    config.set_x64_mode("explicit_x64")
+    config.set_floatx(dtype)
+    config.set_dtype_policy(dtype)
+    try:
+        with keras.device("gpu:0" if device().type == "cuda" else "cpu"):  # MPS has no float64.
+            yield
+    finally:
+        config.set_x64_mode(mode)
+        config.set_floatx(floatx)
+        config.set_dtype_policy(policy)

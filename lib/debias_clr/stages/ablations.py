@@ -3,15 +3,16 @@
 import numpy as np
 import pandas as pd
 
+from debias_clr.absence import attempt
 from debias_clr.errors import TooFewError
 from debias_clr.evaluation.algorithm2_sc_weat import effect_sizes
+from debias_clr.later import embedding_of, worked_out
 from debias_clr.lookup import where
 from debias_clr.stages.claims import MARGIN
 from debias_clr.stages.dataset import KINDS, Dataset, Setup
 from debias_clr.stages.probing import Answer, Question, ask
 from debias_clr.stages.rows import estimate
 from debias_clr.stages.run import Run
-from debias_clr.stages.store import unless_absent
 from debias_clr.stages.training import calls
 from debias_clr.stages.use import outcomes, use_question
 
@@ -44,9 +45,7 @@ def table(run: Run, data: Dataset) -> pd.DataFrame:
         Z: dict = {column: {} for column in columns}
         for setup in setups:
             Z[setup.attribute][setup.split] = (
-                data.X
-                if name == "raw"
-                else unless_absent(models[name, setup], lambda m: m.transform(data.X))
+                data.X if name == "raw" else attempt(embedding_of, models[name, setup], data.X)
             )
         questions = {}
         for column in columns:
@@ -70,7 +69,7 @@ def table(run: Run, data: Dataset) -> pd.DataFrame:
             for metric in ("probe_auc", "long_stay_auc")
         }
         found["sc_weat_size"] = np.mean(
-            [_size(data, s, Z[s.attribute][s.split], weights) for s in setups], axis=0
+            [_size(data, s, worked_out(Z[s.attribute][s.split]), weights) for s in setups], axis=0
         )
         reference = reference or found
         for metric, values in found.items():

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from debias_clr.evaluation.splits import first_patients
+from debias_clr.later import Later, rows_of
 from debias_clr.sources.extract import VITALS
 from debias_clr.study import Attribute, Study
 
@@ -100,6 +101,11 @@ class Dataset:
         """All that a selection or a debiaser is given: features and groups of training stays."""
         rows = self.fitting_rows(setup)
         return self.X[rows], self.groups(setup.attribute)[rows]
+
+    def fitting_later(self, setup: Setup) -> tuple[Later, np.ndarray]:
+        """The same as arguments of a stored call, which copies no row until it runs."""
+        rows = self.fitting_rows(setup)
+        return rows_of(self.X, rows), self.groups(setup.attribute)[rows]
 
     def fitting_rows(self, setup: Setup) -> np.ndarray:
         return self.training(setup.split, setup.fraction) & (self.groups(setup.attribute) >= 0)

@@ -14,6 +14,7 @@ from debias_clr.features.layout import as_frame, side_by_side, texts_of
 from debias_clr.features.series import resample
 from debias_clr.features.text import Shards
 from debias_clr.fingerprint import model_digest
+from debias_clr.perturbation import perturbed
 from debias_clr.progress import progress
 from debias_clr.sources.extract import VITALS
 from debias_clr.stages import cohort as cohort_stage
@@ -41,7 +42,7 @@ def dataset(run: Run, hours: float | None = None) -> Dataset:
     calls = {vital: partial(model.transform, series[vital]) for vital, model in models.items()}
     embedded = np.array([vectors[text] for text in texts])
     X, blocks = side_by_side(embedded, run.store.results("Embedding vitals", calls))
-    return Dataset(cohort_stage.with_phenotypes(run, whole), X, blocks, study.attributes)
+    return Dataset(cohort_stage.with_phenotypes(run, whole), perturbed(X), blocks, study.attributes)
 
 
 def text_shards(run: Run, texts: list[str]) -> Shards:
@@ -111,9 +112,8 @@ def autoencoders(run: Run, cohort: Cohort, series: dict[str, np.ndarray] | None 
     settings, series = run.study.autoencoder, series or _series(run, cohort)
     parameters = settings.as_parameters(without={"points", "validation_share"})
     model, seen = partial(VitalAutoencoder, **parameters), _seen(run, cohort)
-    precision = "float64" if run.study.encoder_precision == "float64" else "float32"
     calls = {
-        vital: partial(model(precision=precision).fit, values[seen])
+        vital: partial(model().fit, values[seen])
         for vital, values in series.items()
         if not np.isnan(values[seen]).all()
     }

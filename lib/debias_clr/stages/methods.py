@@ -7,12 +7,14 @@ from typing import Any
 
 import numpy as np
 
+from debias_clr.absence import attempt
 from debias_clr.debiasers.adversarial import AdversarialEncoder
 from debias_clr.debiasers.controls import Bottleneck, Centred, Dropped
 from debias_clr.debiasers.debias_clr_plus import DebiasCLRPlus
 from debias_clr.debiasers.linear_erasers import Leace, NullSpaceProjection
 from debias_clr.errors import TooFewError
 from debias_clr.evaluation.permutation import permuted_groups
+from debias_clr.later import Later, embedding_of, rows_of
 from debias_clr.stages import training
 from debias_clr.stages.dataset import Dataset, Setup
 from debias_clr.stages.run import Run
@@ -29,8 +31,8 @@ class Fitting:
     setup: Setup
 
     @property
-    def rows(self) -> tuple[np.ndarray, np.ndarray]:
-        return self.data.fitting(self.setup)
+    def rows(self) -> tuple[Later, np.ndarray]:
+        return self.data.fitting_later(self.setup)
 
     def with_selection(self, make: Callable) -> partial | TooFewError:
         return unless_absent(select(self.run, self.data, [self.setup])[self.setup], make)
@@ -73,7 +75,7 @@ METHODS: dict[str, Callable[[Fitting], partial | TooFewError]] = {
     "inlp": lambda f: partial(NullSpaceProjection(f.run.study.leakage.inlp_rounds).fit, *f.rows),
     "adversarial": Fitting.adversarial,
     "centred": lambda f: partial(
-        Centred().fit, f.data.X[f.data.training(f.setup.split, f.setup.fraction)]
+        Centred().fit, rows_of(f.data.X, f.data.training(f.setup.split, f.setup.fraction))
     ),
     "untrained": lambda f: f.contrastive("untrained"),
     "shuffled": lambda f: f.contrastive("debias_clr", shuffled=True),
@@ -106,10 +108,13 @@ def fitted(run: Run, data: Dataset, attribute: str, splits_of: Mapping[Any, Iter
 
 def embeddings(
     run: Run, data: Dataset, attribute: str, splits_of: Mapping[Any, Iterable[int]]
-) -> dict[str, dict[int, np.ndarray | TooFewError]]:
-    """Raw and by method: for each split, all stays' embeddings under that split's fit."""
+) -> dict[str, dict[int, np.ndarray | Later | TooFewError]]:
+    """Raw and by method: for each split, all stays' embeddings under that split's fit.
+
+    A method's embedding is made when it is used, so that they are never all in memory.
+    """
     made: dict = {"raw": dict.fromkeys(run.study.leakage.splits, data.X)}
     made |= {method: {} for method in splits_of}
     for (method, split), model in fitted(run, data, attribute, splits_of).items():
-        made[method][split] = unless_absent(model, lambda model: model.transform(data.X))
+        made[method][split] = attempt(embedding_of, model, data.X)
     return made

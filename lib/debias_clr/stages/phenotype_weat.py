@@ -6,6 +6,7 @@ import pandas as pd
 from debias_clr.errors import TooFewError
 from debias_clr.evaluation.algorithm2_sc_weat import centroid_cosines, standardised_gap
 from debias_clr.evaluation.permutation import permuted_groups
+from debias_clr.later import worked_out
 from debias_clr.stages.dataset import KINDS, POOLED, Dataset
 from debias_clr.stages.methods import embeddings
 from debias_clr.stages.rows import basis, estimate
@@ -20,7 +21,6 @@ def table(run: Run, data: Dataset) -> pd.DataFrame:
         made = embeddings(
             run, data, attribute, dict.fromkeys(["centred", *settings.methods], (split,))
         )
-        versions = {name: Z[split] for name, Z in made.items()}
         scored = ~data.training(split, settings.training_share) & (data.groups(attribute) >= 0)
         groups, patients = data.groups(attribute)[scored], data.patients[scored]
         weights = run.bootstrap(patients)
@@ -32,7 +32,8 @@ def table(run: Run, data: Dataset) -> pd.DataFrame:
                 if m[scored].any()
             }
             topics = np.select(list(members.values()) or [False], range(len(members) or 1), -1)
-            for name, Z in versions.items():
+            for name, by_split in made.items():
+                Z = worked_out(by_split[split])
                 keys = {
                     "protocol": "held_out",
                     "attribute": attribute,

@@ -5,6 +5,7 @@ import pandas as pd
 
 from debias_clr.evaluation.metrics import auc
 from debias_clr.evaluation.planted import KINDS, plant
+from debias_clr.perturbation import perturbed
 from debias_clr.stages import leakage
 from debias_clr.stages.dataset import Dataset
 from debias_clr.stages.methods import fitted
@@ -26,7 +27,10 @@ def table(run: Run) -> pd.DataFrame:
             )
             attribute = Attribute(column=kind, groups=("a", "b"))
             data = Dataset(
-                stays.assign(patient_id=stays.index), planted.X, np.array([]), (attribute,)
+                stays.assign(patient_id=stays.index),
+                perturbed(planted.X),
+                np.array([]),
+                (attribute,),
             )
             methods = study.methods if size == max(settings.rows) else ()
             for method in methods:  # One fit outlasts the rest, so each gets all the cores in turn.

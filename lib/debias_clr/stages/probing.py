@@ -11,6 +11,7 @@ from debias_clr.errors import TooFewError
 from debias_clr.evaluation.metrics import auc
 from debias_clr.evaluation.permutation import fold_numbers
 from debias_clr.evaluation.probes import PROBES, probe_scores
+from debias_clr.later import Later
 from debias_clr.stages.dataset import MIN_HELD_OUT, Dataset
 from debias_clr.stages.rows import basis, estimate
 from debias_clr.stages.run import Run
@@ -27,7 +28,7 @@ class Question:
     `fitting` probe is trained on the stays that the debiaser was fitted on.
     """
 
-    embeddings: Mapping[int, np.ndarray | TooFewError]
+    embeddings: Mapping[int, np.ndarray | Later | TooFewError]
     Y: np.ndarray
     probes: tuple[str, ...] = PROBES
     ways: tuple[str, ...] = WAYS

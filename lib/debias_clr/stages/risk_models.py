@@ -9,6 +9,7 @@ import numpy as np
 from debias_clr.absence import attempt
 from debias_clr.errors import TooFewError
 from debias_clr.fairness.risk_model import RiskModel
+from debias_clr.later import embedding_of
 from debias_clr.stages.dataset import Dataset, Setup
 from debias_clr.stages.methods import fitted
 from debias_clr.stages.run import Run
@@ -22,17 +23,13 @@ class Chain:
     model: RiskModel
 
     def embed(self, X: np.ndarray) -> np.ndarray:
-        return embedded(self.debiaser, X)
+        return X if self.debiaser is None else self.debiaser.transform(X)
 
     def risks(self, X: np.ndarray) -> np.ndarray:
         return self.model.risks(self.embed(X))
 
     def predict(self, X: np.ndarray) -> np.ndarray:
         return self.model.predict(self.embed(X))
-
-
-def embedded(debiaser: Any, X: np.ndarray) -> np.ndarray:
-    return X if debiaser is None else debiaser.transform(X)
 
 
 def setup_of(run: Run, attribute: str, split: int) -> Setup:
@@ -55,9 +52,8 @@ def chains_on(run: Run, fits: dict[Any, tuple[Any, Dataset, Setup]]) -> dict:
 
     def call(debiaser: Any, data: Dataset, setup: Setup) -> partial:
         model = RiskModel(run.study.fairness.components, run.study.fairness.c)
-        return partial(
-            model.fit, embedded(debiaser, data.X), long_stay(data), data.fitting_rows(setup)
-        )
+        Z = data.X if debiaser is None else embedding_of(debiaser, data.X)
+        return partial(model.fit, Z, long_stay(data), data.fitting_rows(setup))
 
     calls = {key: attempt(call, *fit) for key, fit in fits.items()}
     models = run.store.results("Fitting long-stay models", calls)

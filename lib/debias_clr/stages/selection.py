@@ -17,7 +17,8 @@ def select(run: Run, data: Dataset, setups: Iterable[Setup]) -> dict:
     """For each setup a fitted `SensitiveFeatures`, or why there is none."""
     settings = run.study.selection.as_parameters()
     calls = {
-        setup: partial(SensitiveFeatures(**settings).fit, *data.fitting(setup)) for setup in setups
+        setup: partial(SensitiveFeatures(**settings).fit, *data.fitting_later(setup))
+        for setup in setups
     }
     return run.store.results("Selecting features", calls)
 

@@ -9,11 +9,13 @@ from typing import Any, TypeVar
 
 import joblib
 import numpy as np
+from sklearn.base import BaseEstimator
 
 from debias_clr.disk import FULL
 from debias_clr.errors import InputError, TooFewError
 from debias_clr.fingerprint import code_digest
 from debias_clr.folders import make_store
+from debias_clr.later import worked_out
 from debias_clr.progress import progress
 from debias_clr.workflow.locks import end_with_run
 
@@ -38,13 +40,10 @@ class Store:
     def results(self, label: str, calls: Mapping[Key, partial | TooFewError]) -> dict[Key, Any]:
         """Each call's result. A `TooFewError`, raised or given in a call's place, is a result."""
         made = {name: call for name, call in calls.items() if isinstance(call, partial)}
-        modules = {_module(call) for call in made.values()}
-        digests = {module: code_digest(module) for module in modules}
-        jobs, arrays = {}, _Digests()
+        jobs, parts = {}, _KeyParts()
         for name, call in made.items():
-            code = digests[_module(call)]
-            key = joblib.hash((code, call.func, [*map(arrays, call.args)], call.keywords))
-            jobs[name] = key, call, code
+            code = parts.code(call)
+            jobs[name] = joblib.hash((code, parts.of(call))), call, code
         missing = {
             job[0]: job for job in jobs.values() if not self._stored.check_call_in_cache(*job)
         }
@@ -67,15 +66,26 @@ class Store:
         return self.results(label, {label: call})[label]
 
 
-class _Digests(dict):
-    """Stands an array in by its digest, which is made once however many calls share the array."""
+class _KeyParts:
+    """Each digest is made once, however many calls share the array, the model or the code."""
 
-    def __call__(self, argument: object) -> object:
-        if not isinstance(argument, np.ndarray):
-            return argument
-        if id(argument) not in self:
-            self[id(argument)] = joblib.hash(argument)
-        return self[id(argument)]
+    def __init__(self) -> None:
+        self._values: dict[int, str] = {}
+        self._code: dict[tuple, str] = {}
+
+    def of(self, value: object) -> object:
+        if isinstance(value, partial):
+            return value.func, [self.of(each) for each in value.args], value.keywords
+        if not isinstance(value, np.ndarray | BaseEstimator):
+            return value
+        if id(value) not in self._values:
+            self._values[id(value)] = joblib.hash(value)
+        return self._values[id(value)]
+
+    def code(self, call: partial) -> str:
+        if (modules := _modules(call)) not in self._code:
+            self._code[modules] = code_digest(*modules)
+        return self._code[modules]
 
 
 def unless_absent(fitted: Any, use: Callable[[Any], Any]) -> Any:
@@ -83,20 +93,25 @@ def unless_absent(fitted: Any, use: Callable[[Any], Any]) -> Any:
     return fitted if isinstance(fitted, TooFewError) else use(fitted)
 
 
-def _size(call: partial) -> int:
+def _size(value: object) -> int:
     """Large calls go first, so that no core is left alone with one at the end."""
-    return sum(getattr(argument, "nbytes", 0) for argument in call.args)
+    if isinstance(value, partial):
+        return sum(map(_size, [*value.args, *value.keywords.values()]))
+    return getattr(value, "nbytes", 0)
 
 
-def _module(call: partial) -> str:
+def _modules(value: object) -> tuple[str, ...]:
     """For a method, that of the object's class, which may have inherited the method."""
-    return getattr(call.func, "__self__", call.func).__module__
+    if isinstance(value, partial):
+        own = getattr(value.func, "__self__", value.func).__module__
+        return own, *(module for each in value.args for module in _modules(each))
+    return (type(value).__module__,) if isinstance(value, BaseEstimator) else ()
 
 
 def _result(key: str, call: partial, code: str) -> Any:
-    if code_digest(_module(call)) != code:
+    if code_digest(*_modules(call)) != code:
         raise InputError("The code was changed during the run. Start it again")
     try:
-        return call()
+        return call.func(*map(worked_out, call.args), **call.keywords)
     except TooFewError as error:
         return error

@@ -11,6 +11,7 @@ from debias_clr.debiasers.selection import SensitiveFeatures
 from debias_clr.debiasers.variants import VARIANTS
 from debias_clr.errors import TooFewError
 from debias_clr.evaluation.bootstrap import weighted_mean
+from debias_clr.later import Later
 from debias_clr.stages.dataset import Dataset, Setup, both_protocols, each_fraction
 from debias_clr.stages.rows import basis, estimate
 from debias_clr.stages.run import Run
@@ -33,14 +34,14 @@ def train(run: Run, data: Dataset, setups: Iterable[Setup], methods: Iterable[st
 def calls(run: Run, data: Dataset, setups: Iterable[Setup], methods: Iterable[str]) -> dict:
     made = {}
     for setup, selector in select(run, data, setups).items():
-        rows = data.fitting(setup)
+        rows = data.fitting_later(setup)
         for method in methods:
             made[setup, method] = unless_absent(selector, partial(call, run, method, *rows))
     return made
 
 
 def call(
-    run: Run, method: str, X: np.ndarray, groups: np.ndarray, selector: SensitiveFeatures
+    run: Run, method: str, X: Later, groups: np.ndarray, selector: SensitiveFeatures
 ) -> partial:
     training = run.study.training
     settings = run.study.selection.as_parameters() | training.as_parameters({"variant", "steps"})

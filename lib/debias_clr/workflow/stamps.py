@@ -11,6 +11,7 @@ from pathlib import Path
 from debias_clr.extended_files import extended_folders
 from debias_clr.fingerprint import code_digest, file_digest, imports_of, model_digest, text_digest
 from debias_clr.folders import write_if_changed
+from debias_clr.perturbation import perturbation_seed
 from debias_clr.project import project_file
 from debias_clr.sources.locate import data_digests
 from debias_clr.study import Study
@@ -28,6 +29,7 @@ def job_stamp(modules: Iterable[str], study: Study, settings: Iterable[str], res
     return {
         "settings": study.model_dump(mode="json", include=settings),
         "code": code_digest(*modules),
+        "perturbation": perturbation_seed(),
         "data": data_digests(study),
         "published": file_digest(project_file("data", "published")),
         "model": model_digest(study.text_model) if "text_model" in settings else None,
