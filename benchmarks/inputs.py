@@ -1,15 +1,23 @@
 """Synthetic inputs, which nothing was tuned on."""
 
+import gzip
 import shutil
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
+import pyarrow as pa
 import yaml
+from pyarrow import csv
 
+from debias_clr.project import project_file
 from debias_clr.synthetic import CODES, write_extract
 
 MODEL, WIDTH = "distilbert/distilbert-base-uncased", 2136
 ROUNDS = 84  # About 500 readings a stay. The shipped extract has 390.
+MINUTES_APART = dict.fromkeys(("patient", "diagnosis", "treatment"), 60)
+MINUTES_APART |= {"vitalPeriodic": 5, "vitalAperiodic": 20, "nurseCharting": 10}
+IDS = ["patientunitstayid", "patienthealthsystemstayid", "uniquepid"]
 
 
 def synthetic_study(folder: Path, stays: int, suffix: str = ".csv", **settings: object) -> Path:
@@ -19,6 +27,30 @@ def synthetic_study(folder: Path, stays: int, suffix: str = ".csv", **settings: 
         shutil.copy(CODES, own)
     study = {"name": own.name, "source": {"format": "tables", "path": "."}, "ccsr": CODES.name}
     (own / "study.yaml").write_text(yaml.safe_dump(study | {"text_model": MODEL} | settings))
+    return own / "study.yaml"
+
+
+def eicu_study(folder: Path, copies: int) -> Path:
+    """The shipped demo so many times over, with its hourly rows every five minutes.
+
+    That gives eICU's own columns, and about its readings per stay.
+    """
+    own = folder / f"eicu-{copies}"
+    own.mkdir(parents=True, exist_ok=True)
+    for name, every in MINUTES_APART.items():
+        table = pd.read_csv(project_file("data", "eicu-demo", f"{name}.csv.gz"), dtype="str")
+        offsets = table.columns.intersection(["observationoffset", "nursingchartoffset"])
+        table = pd.concat(
+            table.assign(**{offset: table[offset].astype(int) + minutes for offset in offsets})
+            for minutes in range(0, 60, every)
+        )
+        with gzip.open(own / f"{name}.csv.gz", "wb", compresslevel=1) as stream:
+            for copy in range(copies):
+                ids = {key: table[key] + f"{copy:02}" for key in table.columns.intersection(IDS)}
+                rows = pa.Table.from_pandas(table.assign(**ids), preserve_index=False)
+                csv.write_csv(rows, stream, csv.WriteOptions(include_header=copy == 0))
+    study = {"name": own.name, "source": {"format": "eicu", "path": "."}}
+    (own / "study.yaml").write_text(yaml.safe_dump(study))
     return own / "study.yaml"
 
 

@@ -1,7 +1,7 @@
 # debias-clr run STUDY --profile slurm
 #
-# A starting point: a large cohort may need more memory.
-# To change it, copy this folder and pass the copy's path.
+# Memory is sized for full eICU: 200,000 stays and 500 million readings, projected from smaller runs.
+# A smaller cohort can ask for less. To change it, copy this folder and pass the copy's path.
 executor: slurm
 jobs: 50
 config:
@@ -16,26 +16,31 @@ seconds-between-status-checks: 5
 latency-wait: 30
 
 default-resources:
-  mem_mb: 8000
+  # Nearly every job loads the cohort, 11 GB, and needs 9 GB more to resample a vital, and features.
+  mem_mb: 32000
   runtime: 120  # Minutes. A job that runs out resumes from its last finished fit.
 
 set-resources:
+  # Reading needs about 17 GB and a quarter of an hour, and cannot resume. The readings also wait
+  # under TMPDIR, at 18 bytes each, so the node needs 10 GB free there.
+  cohort: {mem_mb: 24000, runtime: 240}
   text_shards: &fitting
-    mem_mb: 16000
     runtime: 480
     gpu: 0  # Write 1 where the nodes have GPUs, and make the environment with `make env GPU=1`.
   autoencoders: *fitting
   paper_fits: *fitting
   leakage_fits: *fitting
   10_planted_bias: *fitting
-  11_first_hours: *fitting
-  17_audit: *fitting
-  08_leakage: {mem_mb: 16000}
-  09_what_carries_it: {mem_mb: 16000}
-  13_fairness: {mem_mb: 16000}
+  # These hold the cohort twice, or group all its readings by stay and vital, which takes 17 GB more.
+  11_first_hours: {<<: *fitting, mem_mb: 48000}
+  13_fairness: {mem_mb: 48000}
+  15_bias_in_the_data: {mem_mb: 48000}
+  16_what_models_rely_on: {mem_mb: 48000}
+  17_audit: {<<: *fitting, mem_mb: 48000}
+  book: {mem_mb: 8000}
 
 set-threads:
-  cohort: 1
+  cohort: 3  # Parsing, checking and cleaning overlap.
   text_shards: 4
   autoencoders: 4
   paper_fits: 4
