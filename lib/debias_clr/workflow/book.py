@@ -17,6 +17,7 @@ from debias_clr.project import project_file
 from debias_clr.report.escaping import markdown_text
 from debias_clr.report.numbers import write_numbers
 from debias_clr.study import Study
+from debias_clr.workflow import notebook_pages
 from debias_clr.workflow.job import as_job
 from debias_clr.workflow.outputs import notebooks, public_files
 from debias_clr.workflow.shareable import copy_notebook
@@ -49,6 +50,7 @@ def build(folders: Folders, study: Study) -> None:
     shutil.copytree(folders.public, source / "public")
 
     settings = yaml.safe_load((source / "_config.yml").read_bytes())
+    settings["sphinx"]["config"]["extensions"].append(notebook_pages.__name__)
     settings["parse"]["myst_substitutions"] = {
         chapter: {key: markdown_text(text) for key, text in findings.items()}
         for chapter, findings in numbers.items()
