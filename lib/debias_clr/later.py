@@ -10,7 +10,7 @@ import numpy as np
 
 
 class Later(partial):
-    """A call that stands in for its result."""
+    """A call that stands in for its result. Where it is passed as an array, its type is `Any`."""
 
 
 def worked_out(argument: Any) -> Any:

@@ -2,12 +2,13 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from debias_clr.evaluation.splits import first_patients
-from debias_clr.later import Later, rows_of
+from debias_clr.later import rows_of
 from debias_clr.sources.extract import VITALS
 from debias_clr.study import Attribute, Study
 
@@ -102,7 +103,7 @@ class Dataset:
         rows = self.fitting_rows(setup)
         return self.X[rows], self.groups(setup.attribute)[rows]
 
-    def fitting_later(self, setup: Setup) -> tuple[Later, np.ndarray]:
+    def fitting_later(self, setup: Setup) -> tuple[Any, np.ndarray]:
         """The same as arguments of a stored call, which copies no row until it runs."""
         rows = self.fitting_rows(setup)
         return rows_of(self.X, rows), self.groups(setup.attribute)[rows]

@@ -31,7 +31,7 @@ class Fitting:
     setup: Setup
 
     @property
-    def rows(self) -> tuple[Later, np.ndarray]:
+    def rows(self) -> tuple[Any, np.ndarray]:
         return self.data.fitting_later(self.setup)
 
     def with_selection(self, make: Callable) -> partial | TooFewError:
@@ -59,6 +59,11 @@ class Fitting:
 
         return unless_absent(self.run.store.result("Fitting debiasers", self.plus()), make)
 
+    def centred(self) -> partial:
+        """It needs no group, so stays of an unknown one count too."""
+        X: Any = rows_of(self.data.X, self.data.training(self.setup.split, self.setup.fraction))
+        return partial(Centred().fit, X)
+
     def adversarial(self) -> partial:
         settings = self.run.study.leakage
         model = AdversarialEncoder(
@@ -74,9 +79,7 @@ METHODS: dict[str, Callable[[Fitting], partial | TooFewError]] = {
     "leace": lambda f: partial(Leace().fit, *f.rows),
     "inlp": lambda f: partial(NullSpaceProjection(f.run.study.leakage.inlp_rounds).fit, *f.rows),
     "adversarial": Fitting.adversarial,
-    "centred": lambda f: partial(
-        Centred().fit, rows_of(f.data.X, f.data.training(f.setup.split, f.setup.fraction))
-    ),
+    "centred": Fitting.centred,
     "untrained": lambda f: f.contrastive("untrained"),
     "shuffled": lambda f: f.contrastive("debias_clr", shuffled=True),
     "dropped": lambda f: f.with_selection(lambda chosen: partial(Dropped().fit, chosen.support_)),

@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 from functools import partial
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -118,7 +118,8 @@ def ask(
                 elif not enough:
                     calls[key, split, way] = TooFewError("too few held-out patients in a class")
                 else:
-                    arguments = Z, question.Y[rows], masks, question.probes
+                    embedding: Any = Z
+                    arguments = embedding, question.Y[rows], masks, question.probes
                     calls[key, split, way] = partial(
                         probe_scores, *arguments, settings.trees, settings.seed, rows
                     )

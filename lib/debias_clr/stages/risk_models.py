@@ -52,7 +52,7 @@ def chains_on(run: Run, fits: dict[Any, tuple[Any, Dataset, Setup]]) -> dict:
 
     def call(debiaser: Any, data: Dataset, setup: Setup) -> partial:
         model = RiskModel(run.study.fairness.components, run.study.fairness.c)
-        Z = data.X if debiaser is None else embedding_of(debiaser, data.X)
+        Z: Any = data.X if debiaser is None else embedding_of(debiaser, data.X)
         return partial(model.fit, Z, long_stay(data), data.fitting_rows(setup))
 
     calls = {key: attempt(call, *fit) for key, fit in fits.items()}

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable
 from functools import partial
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -11,7 +12,6 @@ from debias_clr.debiasers.selection import SensitiveFeatures
 from debias_clr.debiasers.variants import VARIANTS
 from debias_clr.errors import TooFewError
 from debias_clr.evaluation.bootstrap import weighted_mean
-from debias_clr.later import Later
 from debias_clr.stages.dataset import Dataset, Setup, both_protocols, each_fraction
 from debias_clr.stages.rows import basis, estimate
 from debias_clr.stages.run import Run
@@ -40,9 +40,7 @@ def calls(run: Run, data: Dataset, setups: Iterable[Setup], methods: Iterable[st
     return made
 
 
-def call(
-    run: Run, method: str, X: Later, groups: np.ndarray, selector: SensitiveFeatures
-) -> partial:
+def call(run: Run, method: str, X: Any, groups: np.ndarray, selector: SensitiveFeatures) -> partial:
     training = run.study.training
     settings = run.study.selection.as_parameters() | training.as_parameters({"variant", "steps"})
     if training.steps:
