@@ -30,7 +30,7 @@ extended verify accept pdf: $(READY)
 	@$(COMMAND) $@ "$$DEBIAS_CLR_STUDY"
 
 test: $(READY)
-	env -u DEBIAS_CLR_STUDY .venv/bin/pytest
+	env -u DEBIAS_CLR_STUDY OMP_NUM_THREADS=1 .venv/bin/pytest -n 2 --dist loadgroup
 
 test-slurm: $(READY)
 	env -u DEBIAS_CLR_STUDY profiles/one-node-slurm.sh .venv/bin/pytest tests/workflow/test_slurm.py

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from benchmarks import audit, commands, limits, scale, stages, study
+from benchmarks import audit, commands, leakage_memory, limits, scale, stages, study
 
 PARTS: dict[str, Callable[[Path, bool], pd.DataFrame]] = {
     "limits": lambda folder, whole: limits.table(),
@@ -18,6 +18,7 @@ PARTS: dict[str, Callable[[Path, bool], pd.DataFrame]] = {
     "study": lambda folder, whole: study.table(whole),
     "commands": lambda folder, whole: commands.table(folder),
     "audit": lambda folder, whole: audit.table(),
+    "memory": lambda folder, whole: leakage_memory.table(folder),
     "growth": scale.growth,
     "large": lambda folder, whole: scale.large(folder),
 }

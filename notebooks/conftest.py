@@ -1,16 +1,19 @@
-"""Makes nbval compare what the public writer wrote, within tolerances, in place of cells' text."""
+"""Makes nbval compare what the public writer wrote, in place of the cells' text."""
+
+import os
 
 import pytest
 from nbval.plugin import IPyNbCell
 
+from debias_clr.workflow.agreement import replay_differences
 from debias_clr.workflow.outputs import CHECKED
-from debias_clr.workflow.tolerance import differences
+from debias_clr.workflow.replay import REPLAYING
+
+os.environ[REPLAYING] = "1"  # The notebooks' kernels inherit it.
 
 
 def checked(outputs):
-    return [
-        output["metadata"][CHECKED] for output in outputs if CHECKED in output.get("metadata", {})
-    ]
+    return [output for output in outputs if CHECKED in output.get("metadata", {})]
 
 
 def compare_outputs(self, test, ref, skip_compare=None):
@@ -19,7 +22,7 @@ def compare_outputs(self, test, ref, skip_compare=None):
         self.comparison_traceback = [f"{len(committed)} results committed, {len(rerun)} made."]
     else:
         pairs = zip(committed, rerun, strict=True)
-        self.comparison_traceback = [line for pair in pairs for line in differences(*pair)]
+        self.comparison_traceback = [line for pair in pairs for line in replay_differences(*pair)]
     return not self.comparison_traceback
 
 

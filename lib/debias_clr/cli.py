@@ -1,6 +1,7 @@
 """The `debias-clr` command. Each action imports what it needs, so that `--help` is instant."""
 
 import argparse
+import os
 import shlex
 import sys
 from pathlib import Path
@@ -13,6 +14,7 @@ from debias_clr.workflow.terminal import flush_output, use_utf8
 
 def main() -> None:
     use_utf8()
+    os.environ["KERAS_BACKEND"] = "torch"  # Whichever the user has chosen for other work.
     try:
         try:
             arguments = _parser().parse_args()

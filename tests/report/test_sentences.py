@@ -14,6 +14,7 @@ from debias_clr.report.findings.phrases import counted, found_among, span, spell
 from debias_clr.report.findings.verdict import verdicts
 from debias_clr.report.leakage_views import STRONGEST
 from debias_clr.stages import verdict
+from debias_clr.workflow.agreement import conclusion
 from debias_clr.workflow.outputs import committed_outputs
 from noise import noise, run_in
 
@@ -148,7 +149,7 @@ def test_the_controls_are_judged_however_many_splits_they_ran_on(splits, change,
     table = setting(of_race("leakage").assign(splits=splits), UNCLEAR, metric="auc_change")
     table = setting(table, change, metric="auc_change", embedding="pca")
     main = ["debias_clr", "leace", "debias_clr_plus"]
-    assert leakage.leakage(table, main)["others"].endswith(words)
+    assert conclusion(leakage.leakage(table, main)["others"]).endswith(words)
 
 
 def test_leakage_that_is_absent_unclear_or_not_run():

@@ -78,6 +78,7 @@ def test_words_follow_the_interval():
     rows = {key: pd.Series(pair, ["low", "high"]) for key, pair in bounds.items()}
     assert by_direction(rows, CHANGE) == (
         "falls for a and d; rises for c; shows no clear change for b; cannot be estimated for e"
+        " (borderline: b)"
     )
 
 

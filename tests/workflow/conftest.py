@@ -31,6 +31,14 @@ PARTS = (
 )
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Tests that share the project go to one of pytest-xdist's workers, which runs it once."""
+    for item in items:
+        if "project" in item.fixturenames:
+            item.add_marker(pytest.mark.xdist_group("project"))
+
+
 class Project:
     def __init__(self, top):
         self.top, self.results = top, top / "results/small"
@@ -130,6 +138,13 @@ def project(tmp_path_factory, hub):
         project.resumed = project.jobs("--cores 1")
         project.own_log = own.communicate()[0]
     assert own.returncode == 0, project.own_log
+    return project
+
+
+@pytest.fixture(scope="session")
+def extended(project):
+    """The same, once `make extended` has run on the small study."""
+    project.shell("debias-clr extended studies/small.yaml")
     return project
 
 

@@ -1,8 +1,8 @@
 import pandas as pd
 
 
-def test_extended_results_are_marked_and_flagged_once_their_code_changes(project):
-    project.shell("debias-clr extended studies/small.yaml")
+def test_extended_results_are_marked_and_flagged_once_their_code_changes(extended):
+    project = extended
     assert "code and settings are current" in (project.results / "book/index.html").read_text()
     verdicts = pd.read_csv(project.results / "extended/other_verdicts.csv")
     assert verdicts.groupby("settings")["value"].count()[["authors", "best"]].tolist() == [7, 7]

@@ -3,6 +3,7 @@
 import pandas as pd
 
 from debias_clr.lookup import row, where
+from debias_clr.report.borderline import WORD, ends_near
 from debias_clr.report.extended import Extended
 from debias_clr.report.labels import ABSENT, number, with_interval
 from debias_clr.report.layout import Column, wide
@@ -32,10 +33,17 @@ def published_value(claim: str) -> float:
     return float(CLAIMS[claim].contrast(rows, lambda found: found["published"].to_numpy()))
 
 
+def is_borderline(found: pd.Series) -> bool:
+    """Timings are not verified, so the verdict on time never is."""
+    return found["claim"] != TIME and ends_near(found, CLAIMS[found["claim"]].threshold)
+
+
 def judged(found: pd.Series) -> str:
     if pd.isna(found["low"]):
         return ABSENT if pd.isna(found["claim"]) else f"Not tested: {found['status']}"
     word = verdict(found["claim"], found["low"], found["high"])
+    if is_borderline(found):
+        word += f" ({WORD})"
     return f"{word.capitalize()}: {with_interval(found, 3)}"
 
 

@@ -8,6 +8,7 @@ import textwrap
 from debias_clr.errors import InputError
 from debias_clr.extended_files import extended_folders
 from debias_clr.folders import Folders
+from debias_clr.perturbation import VARIABLE, perturbation_seed
 from debias_clr.project import project_file
 from debias_clr.study import Study
 from debias_clr.workflow.outputs import notebook_path, notebooks
@@ -19,6 +20,10 @@ BLOCK = re.compile(r"(?<=<!-- findings -->\n).*(?=<!-- /findings -->)", re.DOTAL
 def accept(study: Study, folders: Folders) -> None:
     if not study.public_data:
         raise InputError("Only a study with `public_data: true` may be written into the repository")
+    if perturbation_seed() is not None:
+        raise InputError(
+            f"A perturbed run may not be written into the repository: unset {VARIABLE}"
+        )
     for notebook in notebooks():
         copy_notebook(folders.private / "notebooks" / f"{notebook}.ipynb", notebook_path(notebook))
     shutil.copyfile(folders.public / "figures/trade_off.svg", project_file("docs", "headline.svg"))

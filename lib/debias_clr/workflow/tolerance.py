@@ -1,127 +1,99 @@
-"""When two runs agree. `docs/verify.md` says how the tolerances were measured."""
+"""When two runs' tables agree, row by row and in the means of the chaotic learners."""
 
 import io
-import re
+from dataclasses import dataclass, field
 
 import pandas as pd
 
-from debias_clr.fairness.gaps import NEEDS, RATES
-from debias_clr.pipeline.inputs import INPUTS
-from debias_clr.pipeline.monitor import SIGNED_GAPS
-from debias_clr.report.disclosure import ENDINGS
+from debias_clr.report.tolerances import (
+    BINNED,
+    CHAOTIC_LEARNERS,
+    MEAN_SHARE,
+    STAYS_THAT_MAY_CHANGE_BIN,
+    kind_of,
+    tolerance_of,
+)
 from debias_clr.workflow.compare import MEASURES, side_by_side
 
-FLIPS = ("flip_attribute", "flip_other_mean", "flip_own_mean", "flip_excess", "observed")
-SMOOTH = (
-    *(
-        "excess_risk",
-        "brier",
-        "predicted",
-        "risk",
-        "proxy_auc",
-        "total",
-        "direct",
-        "mediated",
-        "weight",
-    ),
-    *("neighbour_difference", "other_group_difference", "random_difference", "gap_in_log_odds"),
-    *(
-        "shap",
-        "shap_size",
-        "leakage_auc",
-        "long_stay_auc",
-        "sc_weat_diagnosis",
-        "sc_weat_procedure",
-    ),
-    *("input_distance", "share", "per_hour"),
-)
-# Every other metric, which takes in all counts, must match exactly.
-TOLERANCES = {
-    "accuracy": 0.02,
-    "balanced_accuracy": 0.02,
-    "mcc": 0.04,
-    "kappa": 0.04,
-    "auc": 0.01,
-    "effect_size": 1e-3,
-    "size": 1e-3,
-    "p_value": 2e-3,
-    "chance": 2e-3,
-    "best_possible_auc": 1e-5,
-    "leakage_removed": 0.02,
-    "changed_share": 2e-3,
-    "flagged_share": 2e-3,
-    "difference": 5e-3,
-    "loss": 1e-3,
-    "first_loss": 1e-3,
-    "last_loss": 1e-3,
-    "moved": 1e-3,
-    "moved_by_training": 1e-3,
-    "error_ratio": 1e-5,
-    "variance_share": 1e-5,
-    "cosine_with_counterfactual": 1e-5,
-    "cosine_with_other_stays": 1e-5,
-    "group_share_of_shift": 1e-5,
-    # A linear model's rates and gaps move only if a prediction on the threshold flips.
-    **dict.fromkeys([*NEEDS, *RATES, *SIGNED_GAPS], 0.02),
-    **{f"{name}_{kind}": 1e-5 for name in INPUTS for kind in ("present", "level")},
-    **dict.fromkeys(FLIPS, 2e-3),
-    **dict.fromkeys(SMOOTH, 1e-3),
-}
-MLP_FACTOR = 3  # Its training is chaotic.
-DECIMAL = r"[+−]?\d+\.\d+"
+ESTIMATES = ["value", "low", "high"]
+SIDES = "(a: committed, b: rerun)"
+FEWEST_FOR_A_MEAN = 6
+MOST_SHOWN = 20
 
 
-def family(metrics: pd.Series) -> pd.Series:
-    """The names under which they stand in `TOLERANCES`."""
-    audited = metrics.str.replace("_(change|detectable)$", "", regex=True)
-    metrics = audited.where(audited.isin(SIGNED_GAPS), metrics)
-    return metrics.where(metrics.isin(TOLERANCES), metrics.str.replace(ENDINGS, "", regex=True))
+@dataclass(frozen=True)
+class Compared:
+    """`rows` and `means` have a `gap` and what is `allowed`. `faults` are beyond rounding."""
+
+    faults: list[str]
+    rows: pd.DataFrame = field(default_factory=pd.DataFrame)
+    means: pd.DataFrame = field(default_factory=pd.DataFrame)
 
 
-def gaps(committed: str, rerun: str) -> pd.DataFrame:
-    """Two CSV texts row by row: the largest `gap` of a value and its bounds, and what is `allowed`.
+def compare_table(name: str, committed: str, rerun: str) -> Compared:
+    """Two CSV texts. What a row is allowed depends on the committed row alone."""
+    before, after = (pd.read_csv(io.StringIO(text)) for text in (committed, rerun))
+    keys = [column for column in before if column not in MEASURES]
+    if list(before) != list(after):
+        return Compared([f"{name}.csv differs: it has other columns."])
+    if not before[keys].equals(after[keys]):
+        unmatched = side_by_side(before, after).query("found != 'both'")
+        shown = _shown(unmatched) if len(unmatched) else "They are repeated, or in another order."
+        return Compared([f"{name}.csv differs: it has other rows {SIDES}\n{shown}"])
 
-    A row with an interval is never allowed more than half of its half-width.
-    """
-    rows = side_by_side(*(pd.read_csv(io.StringIO(text)) for text in (committed, rerun)))
-    moved = [(rows[f"{name}_a"] - rows[f"{name}_b"]).abs() for name in ("value", "low", "high")]
-    tolerance = family(rows["metric"]).map(TOLERANCES).fillna(0)
-    if "model" in rows:
-        tolerance = tolerance.mask(rows["model"] == "mlp", MLP_FACTOR * tolerance)
-    cap = (rows["high_a"] - rows["low_a"]) / 4
+    rows, faults = _gaps(before, after, keys), []
+    if (wrong := _wrong(rows)).any():
+        faults.append(f"{name}.csv differs in {wrong.sum()} rows {SIDES}\n{_shown(rows[wrong])}")
+    means = _mean_gaps(rows)
+    if (wrong := means["gap"] > means["allowed"]).any():
+        faults.append(f"{name}.csv differs in a learner's mean\n{_shown(means[wrong])}")
+    return Compared(faults, rows.assign(table=name), means.assign(table=name))
+
+
+def _gaps(before: pd.DataFrame, after: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
+    """A row's gap is the largest of those of its value and its bounds."""
+    rows = before.merge(
+        after.drop(columns=keys), left_index=True, right_index=True, suffixes=("_a", "_b")
+    )
+    moved = (before[ESTIMATES] - after[ESTIMATES]).abs().max(axis="columns")
+    lines = [line for _, line in before.iterrows()]
     return rows.assign(
-        gap=pd.concat(moved, axis="columns").max(axis="columns").fillna(0).round(9),
-        allowed=tolerance.mask(cap < tolerance, cap),
+        kind=list(map(kind_of, lines)),
+        gap=moved.fillna(0).round(9),
+        allowed=list(map(tolerance_of, lines)),
     )
 
 
-def differences(committed: dict, rerun: dict) -> list[str]:
-    """How one checked output of a rerun departs from the committed one."""
-    if committed.keys() != rerun.keys() or committed.get("table") != rerun.get("table"):
-        return ["The cell writes something else than it did."]
-    if "findings" in committed:
-        before, after = committed["findings"], rerun["findings"]
-        # Estimates are checked in their tables. All else in a sentence is a count or a conclusion.
-        return [
-            f"A conclusion changed.\n  committed: {before.get(key)}\n  rerun:     {after.get(key)}"
-            for key in sorted(before | after)
-            if re.sub(DECIMAL, "#", before.get(key, "")) != re.sub(DECIMAL, "#", after.get(key, ""))
-        ]
-    if "csv" not in committed:  # A view or a figure, which is drawn from a table that is checked.
-        return []
-    if committed["csv"].partition("\n")[0] != rerun["csv"].partition("\n")[0]:
-        return [f"{committed['table']}.csv has other columns."]
-    rows = gaps(committed["csv"], rerun["csv"])
-    wrong = (rows["found"] != "both") | (rows["gap"] > rows["allowed"])
+def _mean_gaps(rows: pd.DataFrame) -> pd.DataFrame:
+    """For each chaotic learner and metric, how far the mean of its rows has moved.
+
+    Rounding moves one fit up and the next down, where a fault tends to move them all one way.
+    Changes are left out, since they all move with the one fit that they are measured from.
+    """
+    models = rows.get("model", pd.Series(index=rows.index, dtype=str))
+    own = rows.assign(model=models, moved=rows["value_b"] - rows["value_a"])
+    own = own[models.isin(CHAOTIC_LEARNERS) & ~own["metric"].str.endswith("_change")]
+    own = own[own["kind"] != "exact"].dropna(subset="moved")
+    means = own.groupby(["model", "metric"], as_index=False).agg(
+        rows=("moved", "size"), gap=("moved", "mean"), allowed=("allowed", "mean")
+    )
+    means = means[means["rows"] >= FEWEST_FOR_A_MEAN]
+    return means.assign(gap=means["gap"].abs(), allowed=MEAN_SHARE * means["allowed"])
+
+
+def _wrong(rows: pd.DataFrame) -> pd.Series:
+    """All but the estimates must be equal, except in a bin, whose few stays decide what it gets."""
+    unequal = pd.Series(False, rows.index)
     for name in MEASURES:
         if f"{name}_a" in rows:
             a, b = rows[f"{name}_a"], rows[f"{name}_b"]
-            wrong |= a.isna() != b.isna()
-            if name not in ("value", "low", "high"):
-                wrong |= a.notna() & (a != b)
-    if not wrong.any():
-        return []
-    shown = rows[wrong].head(20).dropna(axis="columns", how="all").to_string(index=False)
-    return [
-        f"{committed['table']}.csv differs in {wrong.sum()} rows (a: committed, b: rerun)\n{shown}"
-    ]
+            unequal |= a.isna() != b.isna()
+            if name not in ESTIMATES:
+                unequal |= a.notna() & (a != b)
+    same_bin = (rows["n_a"] - rows["n_b"]).abs() <= STAYS_THAT_MAY_CHANGE_BIN
+    excused = rows["metric"].str.startswith(BINNED) & same_bin & rows["value_b"].notna()
+    return (rows["gap"] > rows["allowed"]) | (unequal & ~excused)
+
+
+def _shown(rows: pd.DataFrame) -> str:
+    return rows.head(MOST_SHOWN).dropna(axis="columns", how="all").to_string(index=False)

@@ -3,39 +3,60 @@
 import pandas as pd
 
 from debias_clr.lookup import distinct, row, where
+from debias_clr.report.borderline import lies_near
 from debias_clr.report.fairness_views import ALL, ODDS, PARITY, single_attributes, with_methods
 from debias_clr.report.findings.phrases import (
     CHANGE,
+    borderline,
     by_attribute,
     by_direction,
+    could_turn,
     counted,
     direction,
     estimated,
     found_among,
     listed,
+    marked_if,
     span,
     spelled,
 )
 from debias_clr.report.labels import name, number
+from debias_clr.report.tolerances import tolerance_of
+
+PRINTED = 0.0005  # An excess must be over this to show at three decimals.
+CHANCE = {True: "exceeds chance", False: "is within chance", None: "cannot be estimated"}
 
 
 def beyond_chance(table: pd.DataFrame, metric: str, **keys: object) -> bool | None:
     """Is the gap above the middle 95% of those between shuffled groups? None if there is none."""
-    gap, chance = (row(table, group=ALL, metric=m, **keys) for m in (metric, f"{metric}_shuffled"))
+    gap, chance = _gap_and_chance(table, metric, **keys)
     excess = gap["value"] - chance["high"]
     # A private study rounds a gap that has no `n` coarsely, and a tie could then be either.
     tied = excess == 0 and gap["value"] > 0 and pd.isna(gap["n"])
     return None if pd.isna(excess) or tied else bool(round(excess, 3) > 0)
 
 
-def _exceeding(table: pd.DataFrame, metric: str, **keys: object) -> str:
-    found = {
-        each: beyond_chance(table, metric, attribute=each, **keys)
-        for each in distinct(table, "attribute")
-    }
-    words = {True: "exceeds chance", False: "is within chance", None: "cannot be estimated"}
-    parts = {word: [each for each in found if found[each] is side] for side, word in words.items()}
-    return "; ".join(f"{word} for {listed(own)}" for word, own in parts.items() if own)
+def near_chance(table: pd.DataFrame, metric: str, **keys: object) -> bool:
+    """Could a rerun answer `beyond_chance` otherwise?"""
+    gap, chance = _gap_and_chance(table, metric, **keys)
+    return lies_near(gap, chance["high"] + PRINTED, tolerance_of(chance))
+
+
+def _gap_and_chance(table: pd.DataFrame, metric: str, **keys: object) -> list[pd.Series]:
+    return [row(table, group=ALL, metric=each, **keys) for each in (metric, f"{metric}_shuffled")]
+
+
+def _exceeding(table: pd.DataFrame, metric: str) -> str:
+    found = {a: beyond_chance(table, metric, attribute=a) for a in distinct(table, "attribute")}
+    parts = {word: [a for a in found if found[a] is side] for side, word in CHANCE.items()}
+    close = [a for a in found if near_chance(table, metric, attribute=a)]
+    said = "; ".join(f"{word} for {listed(own)}" for word, own in parts.items() if own)
+    return said + borderline(close)
+
+
+def _against_chance(table: pd.DataFrame, metric: str) -> str:
+    """`_exceeding`, for a table of one attribute."""
+    return CHANCE[beyond_chance(table, metric)] + marked_if(near_chance(table, metric))
 
 
 def changes_in(table: pd.DataFrame, metric: str) -> pd.DataFrame:
@@ -46,9 +67,10 @@ def changes_in(table: pd.DataFrame, metric: str) -> pd.DataFrame:
     return lines.assign(side=[direction(line) for _, line in lines.iterrows()])
 
 
-def _clearly(table: pd.DataFrame, metric: str, side: str) -> str:
-    lines, names = changes_in(table, metric), []
-    for method, own in where(lines, side=side).groupby("method", sort=False):
+def _named(lines: pd.DataFrame, table: pd.DataFrame) -> str:
+    """The methods of these lines, with their attributes unless they are all of the table's."""
+    names = []
+    for method, own in lines.groupby("method", sort=False):
         everywhere = len(own) == table["attribute"].nunique()
         names.append(name(method) if everywhere else f"{name(method)} ({listed(own['attribute'])})")
     return listed(names)
@@ -61,9 +83,11 @@ def _changes(table: pd.DataFrame, metric: str, what: str, verbs: tuple[str, str]
     if len(untested) == len(lines):
         return f"There are too few patients to say what any method does to {what}."
     text = (
-        f"Methods that clearly {verbs[0]} {what}: {_clearly(table, metric, 'below')}. "
-        f"That clearly {verbs[1]} it: {_clearly(table, metric, 'above')}."
+        f"Methods that clearly {verbs[0]} {what}: {_named(where(lines, side='below'), table)}. "
+        f"That clearly {verbs[1]} it: {_named(where(lines, side='above'), table)}."
     )
+    if close := [line for _, line in lines.iterrows() if could_turn(line)]:
+        text += f" Borderline: {_named(pd.DataFrame(close), table)}."
     if len(untested):
         text += (
             f" Of {len(lines)} comparisons, {len(untested)} could not be made, for "
@@ -180,9 +204,9 @@ def alert(counts: pd.DataFrame, table: pd.DataFrame) -> dict[str, str]:
                 f"{opening}, balanced accuracy is "
                 f"{estimated(row(lines, metric='balanced_accuracy'))}, "
                 f"and the share of cases found is {spelled(found)}. The equalized-odds gap "
-                f"{_exceeding(lines, ODDS).removesuffix(' for race')}. "
+                f"{_against_chance(lines, ODDS)}. "
                 f"The gap in the share flagged is {estimated(row(lines, metric=PARITY))}, and "
-                f"{_exceeding(lines, PARITY).removesuffix(' for race')}."
+                f"{_against_chance(lines, PARITY)}."
             )
         return " ".join([*sentences, _odds_changes(own)])
 
@@ -212,9 +236,14 @@ def data_bias(tables: dict[str, pd.DataFrame]) -> dict[str, str]:
         )
         if not tested:
             return "There are too few patients to test any of these gaps."
+        close = [
+            f"“{name(item)}” for {a}"
+            for a, item in cells
+            if near_chance(table, f"{metric}_gap", attribute=a, item=item)
+        ]
         text = (
             f"Of {tested} gaps that can be estimated, those that exceed chance are: "
-            f"{named or 'none'}."
+            f"{named or 'none'}{borderline(close)}."
         )
         if tested < len(found):
             text += f" Another {len(found) - tested} could not be tested."
@@ -236,15 +265,15 @@ def reliance(table: pd.DataFrame) -> dict[str, str]:
     ]
 
     def apart(key: str) -> str:
-        cells = table[["attribute", "block"]].drop_duplicates().to_numpy()
-        found = {
-            f"{block} ({a})": beyond_chance(
-                table, "shap_gap", embedding=key, attribute=a, block=block
-            )
-            for a, block in cells
+        cells = {
+            f"{block} ({a})": where(table, embedding=key, attribute=a, block=block)
+            for a, block in table[["attribute", "block"]].drop_duplicates().to_numpy()
         }
+        found = {cell: beyond_chance(own, "shap_gap") for cell, own in cells.items()}
+        close = [cell for cell, own in cells.items() if near_chance(own, "shap_gap")]
         untested = list(found.values()).count(None)
-        return found_among(filter(found.get, found), len(found) - untested, untested)
+        said = found_among(filter(found.get, found), len(found) - untested, untested)
+        return said + borderline(close)
 
     return {
         "sizes": f"Averaged over the attributes, the mean size of SHAP is {'; '.join(each)}."

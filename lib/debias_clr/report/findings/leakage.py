@@ -5,19 +5,24 @@ from collections.abc import Collection
 import pandas as pd
 
 from debias_clr.lookup import distinct, row, where
+from debias_clr.report.borderline import lies_near
 from debias_clr.report.findings.phrases import (
     CHANGE,
+    borderline,
     by_attribute,
     by_direction,
+    could_turn,
     direction,
     estimated,
     found_among,
     listed,
+    marked_if,
     span,
     spelled,
 )
 from debias_clr.report.labels import name, number
 from debias_clr.report.leakage_views import STRONGEST
+from debias_clr.report.tolerances import tolerance_of
 from debias_clr.stages.dataset import POOLED
 
 # Set before any design of Debias-CLR+ was scored: shares removed, and AUC that may be lost.
@@ -41,6 +46,8 @@ def leakage(table: pd.DataFrame, main_methods: Collection[str]) -> dict[str, str
     )
     if unclear := [key for key, side in sides.items() if side in ("unclear", "below")]:
         before += f" For {listed(unclear)} it is not clearly above chance, so no share is given."
+    if close := [key for key in raw if could_turn(raw[key], chance[key])]:
+        before += f" Whether it is above chance is borderline for {listed(close)}."
     if absent := [key for key, side in sides.items() if side == "absent"]:
         before += f" For {listed(absent)} there are too few patients, and leakage was not tested."
 
@@ -71,39 +78,47 @@ def leakage(table: pd.DataFrame, main_methods: Collection[str]) -> dict[str, str
 def _others(table: pd.DataFrame) -> str:
     if table.empty:
         return "No control or peer was run in this study."
-    sides = {
-        f"{name(line['embedding'])} for {line['attribute']}": direction(line)
+    changes = {
+        f"{name(line['embedding'])} for {line['attribute']}": line
         for _, line in where(table, metric="auc_change", **STRONGEST).iterrows()
     }
+    sides = {key: direction(line) for key, line in changes.items()}
     lower, untested = ([key for key in sides if sides[key] == side] for side in ("below", "absent"))
     return (
         "Of the controls and peers, those that clearly lower leakage are: "
-        f"{found_among(lower, len(sides) - len(untested), len(untested))}."
+        f"{found_among(lower, len(sides) - len(untested), len(untested))}"
+        f"{borderline(key for key, line in changes.items() if could_turn(line))}."
     )
 
 
 def _targets(table: pd.DataFrame, level: str) -> str:
     """By point estimates, and by fresh probes, as the targets were set."""
     (shares, losses), own = TARGETS[level], where(table, embedding="debias_clr_plus")
-    missed, unscored = [], 0
+    missed, unscored, close = [], 0, []
     for attribute, least in shares.items():
-        share = row(own, attribute=attribute, trained="fresh", metric="leakage_removed")["value"]
-        unscored += pd.isna(share)
-        if share < least:
-            missed.append(f"the share removed for {attribute} ({number(share)} against {least})")
+        share = row(own, attribute=attribute, trained="fresh", metric="leakage_removed")
+        part = f"the share removed for {attribute}"
+        unscored += pd.isna(share["value"])
+        if share["value"] < least:
+            missed.append(f"{part} ({number(share['value'])} against {least})")
+        if lies_near(share, least):
+            close.append(part)
         for target, most in losses.items():
-            lost = -row(own, attribute=attribute, target=target, metric="auc_change")["value"]
-            unscored += pd.isna(lost)
-            if lost > most:
-                missed.append(
-                    f"AUC lost on “{name(target)}” for {attribute} "
-                    f"({number(lost, 3)} against {most})"
-                )
+            change = row(own, attribute=attribute, target=target, metric="auc_change")
+            part = f"AUC lost on “{name(target)}” for {attribute}"
+            unscored += pd.isna(change["value"])
+            if -change["value"] > most:
+                missed.append(f"{part} ({number(-change['value'], 3)} against {most})")
+            if lies_near(change, -most):
+                close.append(part)
     if missed:
-        return f"Debias-CLR+ misses the {level} in {listed(missed)}."
+        return f"Debias-CLR+ misses the {level} in {listed(missed)}{borderline(close)}."
     if unscored:
-        return f"Not every part of the {level} could be scored, so it is not shown to be met."
-    return f"Debias-CLR+ meets the {level}."
+        return (
+            f"Not every part of the {level} could be scored, so it is not shown to be met"
+            f"{borderline(close)}."
+        )
+    return f"Debias-CLR+ meets the {level}{borderline(close)}."
 
 
 def carriers(checks: pd.DataFrame, weat: pd.DataFrame, changed: pd.DataFrame) -> dict[str, str]:
@@ -118,6 +133,8 @@ def carriers(checks: pd.DataFrame, weat: pd.DataFrame, changed: pd.DataFrame) ->
         f"{tops[each].removesuffix('_alone')} for {each}" for each in distinct(blocks, "attribute")
     ]
 
+    tied = [each for each, own in blocks.groupby("attribute", sort=False) if _lead_is_narrow(own)]
+
     def sizes(embedding: str) -> str:
         return span(
             where(weat, embedding=embedding, phenotype=POOLED, metric="effect_size")["value"].abs()
@@ -125,6 +142,7 @@ def carriers(checks: pd.DataFrame, weat: pd.DataFrame, changed: pd.DataFrame) ->
 
     tests = where(weat[weat["phenotype"] != POOLED], metric="p_value").dropna(subset="value")
     passed = (tests["value"] < LEVEL).groupby(tests["embedding"], sort=False).sum()
+    close = [name(line["embedding"]) for _, line in tests.iterrows() if lies_near(line, LEVEL)]
     by_site = where(checks, check="hospital_id_alone")
     shares = where(changed, metric="changed_share")
     moved = [
@@ -143,7 +161,8 @@ def carriers(checks: pd.DataFrame, weat: pd.DataFrame, changed: pd.DataFrame) ->
         f"against {spelled(check('all_features', 'auc'))} on the true groups.",
         "reports": "Without the stays that have no report, the AUC "
         f"{by_direction(check('stays_with_a_report', 'auc_change'), CHANGE)}.",
-        "blocks": f"On its own, the block with the highest AUC is {listed(leading)}."
+        "blocks": f"On its own, the block with the highest AUC is {listed(leading)}"
+        f"{borderline(tied)}."
         if leading
         else "There are too few patients to compare the blocks.",
         "centring": f"SC-WEAT's size is {sizes('raw')} on raw embeddings, "
@@ -151,7 +170,8 @@ def carriers(checks: pd.DataFrame, weat: pd.DataFrame, changed: pd.DataFrame) ->
         "only subtracting the mean, which removes nothing.",
         "phenotypes": f"Of {len(where(tests, embedding='raw'))} pairs of attribute and "
         f"phenotype, the number with p below {LEVEL} is "
-        f"{listed(f'{count} for {name(key)}' for key, count in passed.items())}."
+        f"{listed(f'{count} for {name(key)}' for key, count in passed.items())}"
+        f"{borderline(close)}."
         if len(tests)
         else "No single phenotype could be tested.",
         "changed": "Across groups, the share of stays whose long-stay flag changes is "
@@ -159,12 +179,20 @@ def carriers(checks: pd.DataFrame, weat: pd.DataFrame, changed: pd.DataFrame) ->
     }
 
 
+def _lead_is_narrow(rows: pd.DataFrame) -> bool:
+    """Could a rerun put another row first?"""
+    *others, first = (line for _, line in rows.sort_values("value").iterrows())
+    return any(lies_near(line, first["value"], tolerance_of(first)) for line in others)
+
+
 def planted(table: pd.DataFrame) -> dict[str, str]:
-    largest, needs = where(table, rows=table["rows"].max()), []
+    largest, needs, close = where(table, rows=table["rows"].max()), [], []
     for kind in distinct(table, "attribute"):
         own, enough = where(table, attribute=kind, embedding="raw", **STRONGEST), None
         for rows in sorted(distinct(own, "rows"), reverse=True):
             found, chance = (row(own, rows=rows, metric=metric) for metric in ("auc", "chance"))
+            if could_turn(found, chance):
+                close.append(f"the {kind} at {rows:,} rows")
             if direction(found, chance["value"]) != "above":
                 break
             enough = rows
@@ -179,7 +207,7 @@ def planted(table: pd.DataFrame) -> dict[str, str]:
         largest, embedding="debias_clr_plus", target="long_stay", metric="auc_change"
     )
     return {
-        "found": f"The probes clearly find {listed(needs)}.",
+        "found": f"The probes clearly find {listed(needs)}{borderline(close)}.",
         "removed": " ".join(
             f"By fresh probes, {name(key)} removes a share of {spelled(lines)}."
             for key, lines in shares.items()
@@ -195,11 +223,12 @@ def _planted_target(shares: dict[str, pd.Series], costs: dict[str, pd.Series]) -
     unscored = [kind for kind in shares if pd.isna(shares[kind]["value"] + costs[kind]["value"])]
     scored = [kind for kind in shares if kind not in unscored]
     missed = [k for k in scored if shares[k]["value"] < least or -costs[k]["value"] > most]
+    close = [k for k in scored if lies_near(shares[k], least) or lies_near(costs[k], -most)]
     sentences = []
     if scored:
         sentences.append(
             f"Debias-CLR+ {'misses' if missed else 'meets'} its target of removing {least:.0%} "
-            f"for at most {most} of AUC for {listed(missed or scored)}."
+            f"for at most {most} of AUC for {listed(missed or scored)}{borderline(close)}."
         )
     if unscored:
         sentences.append(f"For {listed(unscored)}, Debias-CLR+ could not be scored.")
@@ -219,7 +248,8 @@ def early(table: pd.DataFrame) -> dict[str, str]:
     }
     return {
         "auc": f"Long-stay AUC is {whole} from the whole stay, and {first} from the first "
-        f"hours, which {words[direction(change)]}. A model that sees only which inputs are "
+        f"hours, which {words[direction(change)]}{marked_if(could_turn(change))}. "
+        "A model that sees only which inputs are "
         f"missing scores {missing_whole} on the whole stay, and {missing_first} on the "
         "first hours.",
     }

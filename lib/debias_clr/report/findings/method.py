@@ -5,8 +5,17 @@ import pandas as pd
 from debias_clr.debiasers import smote
 from debias_clr.evaluation import classifiers
 from debias_clr.lookup import distinct, first_split, where
-from debias_clr.report.findings.phrases import CHANGE, by_attribute, by_direction, span, spelled
+from debias_clr.report.borderline import lies_near
+from debias_clr.report.findings.phrases import (
+    CHANGE,
+    by_attribute,
+    by_direction,
+    marked_if,
+    span,
+    spelled,
+)
 from debias_clr.report.labels import number
+from debias_clr.report.tolerances import tolerance_of
 
 
 def selection(table: pd.DataFrame, by_block: pd.DataFrame) -> dict[str, str]:
@@ -69,9 +78,14 @@ def training(table: pd.DataFrame) -> dict[str, str]:
         for metric in ("first_loss", "last_loss", "steps", "moved", "moved_by_training")
     )
     fell = (last.to_numpy() < first.to_numpy()).sum()
+    starts, ends = (where(table, metric=f"{end}_loss").iterrows() for end in ("first", "last"))
+    close = any(
+        lies_near(end, start["value"], tolerance_of(start))
+        for (_, start), (_, end) in zip(starts, ends, strict=True)
+    )
     return {
         "loss": f"The loss ended below where it began for {fell} of the {number(last.count(), 0)} "
-        f"encoders that could be fitted (steps: {span(steps, 0)})."
+        f"encoders that could be fitted (steps: {span(steps, 0)}){marked_if(close)}."
         if last.count()
         else "No encoder could be fitted.",
         "moved": f"As a share of an embedding's length, the encoders move it by {span(moved)}, "

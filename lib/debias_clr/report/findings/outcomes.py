@@ -5,8 +5,10 @@ import pandas as pd
 from debias_clr.lookup import distinct, first_split, row, where
 from debias_clr.report.findings.phrases import (
     CHANGE,
+    borderline,
     by_attribute,
     by_direction,
+    could_turn,
     direction,
     estimated,
     listed,
@@ -41,7 +43,7 @@ def sc_weat(table: pd.DataFrame) -> dict[str, str]:
         f"{by_direction(cells(embedding=method, metric='size_change'), CHANGE)}."
         for method in methods
     ]
-    tally = [direction(line) for line in cells(embedding=methods[0], metric="size_change").values()]
+    tally = _tallied(cells(embedding=methods[0], metric="size_change"))
     trained = where(table, stays="training", metric="effect_size", embedding=methods[0])
     by_share = trained["value"].abs().groupby(trained["fraction"]).mean()
     trend = [f"{number(size)} at {name(share)}" for share, size in by_share.items()]
@@ -60,17 +62,19 @@ def sc_weat(table: pd.DataFrame) -> dict[str, str]:
         "summary": "On held-out patients, SC-WEAT effect sizes are "
         f"{sizes(held_out, embedding='raw')} "
         f"in absolute value before debiasing, and {sizes(held_out, embedding=methods[0])} after "
-        f"{name(methods[0])}. {_tallied(tally)}",
+        f"{name(methods[0])}. {tally}",
     }
 
 
-def _tallied(sides: list[str]) -> str:
+def _tallied(changes: dict[str, pd.Series]) -> str:
+    sides = [direction(line) for line in changes.values()]
     untested = sides.count("absent")
     if untested == len(sides):
         return "No change in size could be tested."
     text = (
         f"Of {len(sides) - untested} pairs of attribute and kind of phenotype, the size clearly "
-        f"falls in {sides.count('below')} and clearly rises in {sides.count('above')}."
+        f"falls in {sides.count('below')} and clearly rises in {sides.count('above')}"
+        f"{borderline(key for key, line in changes.items() if could_turn(line))}."
     )
     return f"{text} Another {untested} could not be tested." if untested else text
 

@@ -5,7 +5,11 @@ from collections.abc import Iterable
 import pandas as pd
 
 from debias_clr.lookup import distinct, row
+from debias_clr.report.borderline import WORD
 from debias_clr.report.labels import number, with_interval
+from debias_clr.report.tolerances import tolerance_of
+
+MOST_NAMED = 4
 
 
 def listed(items: Iterable[str], conjunction: str = "and") -> str:
@@ -51,6 +55,27 @@ def direction(line: pd.Series, level: float = 0) -> str:
     return "above" if low > 0 else "below" if high < 0 else "unclear"
 
 
+def could_turn(line: pd.Series, level: float | pd.Series = 0) -> bool:
+    """Could a rerun find another `direction`? `level` is a number, or the row that estimates it."""
+    reach = tolerance_of(line)
+    if isinstance(level, pd.Series):
+        level, reach = level["value"], reach + tolerance_of(level)
+    return direction(line, level - reach) != direction(line, level + reach)
+
+
+def borderline(keys: Iterable[str]) -> str:
+    """For instance ` (borderline: gender and race)`, to follow a conclusion; or nothing."""
+    names = list(dict.fromkeys(keys))
+    if not names:
+        return ""
+    return f" ({WORD}: {listed(names) if len(names) <= MOST_NAMED else f'{len(names)} of them'})"
+
+
+def marked_if(is_borderline: bool) -> str:
+    """The same, after a conclusion about one thing."""
+    return f" ({WORD})" if is_borderline else ""
+
+
 def by_direction(rows: dict[str, pd.Series], words: dict[str, str], level: float = 0) -> str:
     """For instance `falls for gender and race; shows no clear change for ethnicity`."""
     parts, named = [], 0
@@ -61,7 +86,9 @@ def by_direction(rows: dict[str, pd.Series], words: dict[str, str], level: float
         elif keys:
             parts.append(f"{word} for {listed(keys)}")
         named += len(keys)
-    return "; ".join(parts) or "cannot be estimated"
+    close = [key for key, line in rows.items() if could_turn(line, level)]
+    note = marked_if(bool(close)) if len(rows) == 1 else borderline(close)
+    return ("; ".join(parts) or "cannot be estimated") + note
 
 
 def span(values: pd.Series, digits: int = 2) -> str:

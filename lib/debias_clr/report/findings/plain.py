@@ -4,8 +4,14 @@ import pandas as pd
 
 from debias_clr.lookup import distinct, row, where
 from debias_clr.report.fairness_views import ODDS, single_attributes
-from debias_clr.report.findings.fairness import beyond_chance, changes_in
-from debias_clr.report.findings.phrases import by_attribute, direction, found_among, listed
+from debias_clr.report.findings.fairness import beyond_chance, changes_in, near_chance
+from debias_clr.report.findings.phrases import (
+    by_attribute,
+    could_turn,
+    direction,
+    found_among,
+    listed,
+)
 from debias_clr.report.labels import name, number
 from debias_clr.report.leakage_views import STRONGEST
 from debias_clr.stages.claims import MARGIN
@@ -42,11 +48,19 @@ GAPS = {
 }
 
 
-def _sentences(states: dict, words: dict) -> str:
+def _sentences(states: dict, words: dict, close: list[str]) -> str:
+    """`close` are the attributes whose state a rerun could change."""
     texts = {
         text: [a for a, state in states.items() if words[state] == text] for text in words.values()
     }
-    return " ".join(text.format(listed(own)) for text, own in texts.items() if own)
+    said = " ".join(text.format(listed(own)) for text, own in texts.items() if own)
+    return said + _close_call(close)
+
+
+def _close_call(close: list[str]) -> str:
+    if not close:
+        return ""
+    return f" For {listed(close)} this is borderline: another computer could find otherwise."
 
 
 def _of_100(line: pd.Series) -> str:
@@ -56,7 +70,7 @@ def _of_100(line: pd.Series) -> str:
 
 def leakage(table: pd.DataFrame) -> dict[str, str]:
     method = next(each for each in distinct(table, "embedding") if each != "raw")
-    states, figures = {}, []
+    states, figures, close = {}, [], []
     for attribute in distinct(table, "attribute"):
         own = where(table, attribute=attribute, **STRONGEST)
         before, chance = (row(own, embedding="raw", metric=metric) for metric in ("auc", "chance"))
@@ -69,26 +83,32 @@ def leakage(table: pd.DataFrame) -> dict[str, str]:
         figures.append(
             f"for {attribute}, {_of_100(before)} before debiasing and {_of_100(after)} after"
         )
+        could_change = could_turn(before, chance)
         if direction(before, chance["value"]) != "above":
             states[attribute] = "hidden"
         elif direction(change) != "below":
             states[attribute] = "kept"
+            could_change |= could_turn(change)
         else:
             states[attribute] = (
                 "lowered" if direction(after, chance["value"]) == "above" else "removed"
             )
+            could_change |= could_turn(change) or could_turn(after, chance)
+        if could_change:
+            close.append(attribute)
     costs = by_attribute(table, embedding=method, target="long_stay", metric="auc_change")
     sides = {attribute: direction(line, -MARGIN) for attribute, line in costs.items()}
+    close_costs = [attribute for attribute, line in costs.items() if could_turn(line, -MARGIN)]
     return {
         "summary_method": name(method),
-        "summary_found": _sentences(states, FOUND),
-        "summary_cost": _sentences(sides, COSTS),
+        "summary_found": _sentences(states, FOUND, close),
+        "summary_cost": _sentences(sides, COSTS, close_costs),
         "summary_sure": "Shown one patient of each group, our best test tells which is which so "
         "many "
         f"times in 100, where guessing scores about 50: {'; '.join(figures)}."
         if figures
         else "No figure for how well the groups can be told apart could be computed.",
-        "summary_advice": _sentences(states, ADVICE),
+        "summary_advice": _sentences(states, ADVICE, close),
     }
 
 
@@ -97,10 +117,11 @@ def fairness(table: pd.DataFrame) -> dict[str, str]:
     states = {
         a: beyond_chance(own, ODDS, attribute=a, method="none") for a in distinct(own, "attribute")
     }
-    advice = [_sentences(states, GAP_ADVICE)]
+    close = [a for a in states if near_chance(own, ODDS, attribute=a, method="none")]
+    advice = [_sentences(states, GAP_ADVICE, close)]
     advice += [_remedies(where(own, attribute=each)) for each, unequal in states.items() if unequal]
     return {
-        "summary_found": _sentences(states, GAPS),
+        "summary_found": _sentences(states, GAPS, close),
         "summary_advice": " ".join([*advice, "Check each model that you deploy."]),
     }
 
@@ -116,6 +137,7 @@ def _remedies(table: pd.DataFrame) -> str:
         return f"For {attribute}, there are too few patients to test any remedy."
     remedies: list[str] = []
     costly: list[str] = []
+    close = [name(line["method"]) for _, line in changes.iterrows() if could_turn(line)]
     for method in where(changes, side="below")["method"]:
         accuracy, change = (
             row(table, method=method, metric=metric)
@@ -123,6 +145,8 @@ def _remedies(table: pd.DataFrame) -> str:
         )
         useful = direction(accuracy, 0.5) == "above" and direction(change) in ("above", "unclear")
         (remedies if useful else costly).append(name(method))
+        if name(method) not in close and (could_turn(accuracy, 0.5) or could_turn(change)):
+            close.append(name(method))
     text = (
         f"For {attribute}, remedies that clearly narrowed the gap, with no clear loss of accuracy: "
         f"{found_among(remedies, len(changes) - untested, untested)}."
@@ -132,4 +156,4 @@ def _remedies(table: pd.DataFrame) -> str:
             f" We do not recommend {listed(costly, 'or')}: the gap narrowed, but accuracy fell or "
             "was not shown to be better than guessing."
         )
-    return text
+    return text + _close_call(close)
