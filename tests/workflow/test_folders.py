@@ -3,6 +3,7 @@
 import json
 import shutil
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -124,6 +125,8 @@ def test_looking_for_a_folder_makes_none(root):
 def test_a_run_with_nothing_to_do_closes_private_and_the_store(root, monkeypatch, start):
     monkeypatch.setattr(launch, "_snakemake", lambda arguments: None)
     monkeypatch.setattr(verify.sys, "executable", shutil.which("true"))  # In place of nbval.
+    monkeypatch.setattr(verify, "compare_run", lambda public: SimpleNamespace(faults=[]))
+    monkeypatch.setattr(verify, "report_text", lambda *parts: "")
     monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "")
     folders = [root / "ward/private", root / ".store"]
     for folder in folders:

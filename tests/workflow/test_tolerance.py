@@ -101,6 +101,7 @@ def test_one_changed_prediction_in_a_small_class_is_within_tolerance():
         ("It falls by 0.13 in 5.", True),
         ("It falls by 0.13 in 5 (borderline).", True),
         ("It falls by 0.13 in 5 (borderline: race (diagnosis phenotypes) and gender).", True),
+        ("It falls by 0.13 in 5 (12 comparisons are borderline).", True),
         ("It falls by 0.13 in 5. Borderline: Reweighting (race).", True),
         ("It falls by 0.13 in 5. For race this is borderline: a rerun could differ.", True),
         ("It rises by 0.12 in 5.", False),

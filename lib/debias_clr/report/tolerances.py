@@ -105,7 +105,7 @@ def _least_half_width(line: pd.Series) -> float:
         scale = 1 if metric.startswith(("mcc", "kappa")) else 0.5
         return scale / math.sqrt(max(1, min(events, stays - events)))
     if model == "strongest":
-        least = 0.03 if line.get("splits") == 1 else 0.02
+        least = 1 / math.sqrt(stays) if stays > 0 else 0.02
         return 6 * least if metric == "leakage_removed" else least
     if metric.startswith(FLIPS) and "_gap" in metric:  # `n` does not give the smaller group's size.
         return 0.06

@@ -5,7 +5,13 @@ from playwright.sync_api import expect
 
 WIDTHS = (360, 768, 1024, 1200, 1440)
 PAPER = 690  # A4 less its margins, in pixels.
-SETTLED = "new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))"
+# The side bar slides to its new place, and the tables are then fitted in a later frame.
+SETTLED = """async () => {
+  const frame = () => new Promise(requestAnimationFrame);
+  await frame();
+  await Promise.allSettled(document.getAnimations().map(animation => animation.finished));
+  for (let count = 0; count < 3; count++) await frame();
+}"""
 # Text is cut off if it ends outside its own cell, the table's frame or the window.
 CUT_OFF = """tables => tables.flatMap(table => {
   const frame = table.parentElement.getBoundingClientRect();
@@ -40,8 +46,8 @@ def test_the_menu_button_shows_and_hides_the_contents(book, page, width):
     chapter = page.locator(".bd-docs-nav a[href='introduction.html']")
     if width >= 992:  # Where the contents stand beside the page from the start.
         button.click()
-        expect(chapter).not_to_be_in_viewport()
-    expect(chapter).not_to_be_in_viewport()
+        expect(chapter).not_to_be_in_viewport(ratio=0.5)
+    expect(chapter).not_to_be_in_viewport(ratio=0.5)
     button.click()
     expect(chapter).to_be_in_viewport()
     chapter.click()

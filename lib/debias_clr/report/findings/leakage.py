@@ -142,7 +142,11 @@ def carriers(checks: pd.DataFrame, weat: pd.DataFrame, changed: pd.DataFrame) ->
 
     tests = where(weat[weat["phenotype"] != POOLED], metric="p_value").dropna(subset="value")
     passed = (tests["value"] < LEVEL).groupby(tests["embedding"], sort=False).sum()
-    close = [name(line["embedding"]) for _, line in tests.iterrows() if lies_near(line, LEVEL)]
+    close = [
+        f"{name(line['embedding'])} for {line['attribute']}"
+        for _, line in tests.iterrows()
+        if lies_near(line, LEVEL)
+    ]
     by_site = where(checks, check="hospital_id_alone")
     shares = where(changed, metric="changed_share")
     moved = [

@@ -65,10 +65,10 @@ def could_turn(line: pd.Series, level: float | pd.Series = 0) -> bool:
 
 def borderline(keys: Iterable[str]) -> str:
     """For instance ` (borderline: gender and race)`, to follow a conclusion; or nothing."""
-    names = list(dict.fromkeys(keys))
-    if not names:
-        return ""
-    return f" ({WORD}: {listed(names) if len(names) <= MOST_NAMED else f'{len(names)} of them'})"
+    names = list(keys)
+    if len(names) > MOST_NAMED:
+        return f" ({len(names)} comparisons are {WORD})"
+    return f" ({WORD}: {listed(names)})" if names else ""
 
 
 def marked_if(is_borderline: bool) -> str:
