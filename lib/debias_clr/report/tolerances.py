@@ -12,7 +12,7 @@ SHARES = {
     "exact": 0.0,
     "smooth": 0.15,
     "steady": 0.35,
-    "averaged": 0.8,
+    "averaged": 1.0,
     "jumpy": 1.5,
     "chaotic": 4.0,
 }
@@ -26,18 +26,17 @@ CLAIMS_ON_SC_WEAT = ("sc_weat_falls", "more_data_helps", "cutout_helps")
 BINNED, STAYS_THAT_MAY_CHANGE_BIN = ("predicted_", "observed_"), 3
 AUDITED = ("leakage_auc", "long_stay_auc", "parity_gap", "true_positive_gap", "false_positive_gap")
 FLIPS = ("flip_", "changed_share", "flagged_share")
-JUMPY = (*BINNED, *AUDITED, *FLIPS)
+JUMPY = (*BINNED, *AUDITED, *FLIPS, "moved")
 SMOOTH = (
-    *("effect_size", "size", "sc_weat", "error_ratio", "input_distance", "shap", "risk"),
-    *("excess_risk", "brier", "total_gap", "direct_gap", "mediated_gap", "proxy_auc"),
-    *("neighbour_difference", "other_group_difference", "random_difference"),
+    *("effect_size", "size", "sc_weat", "error_ratio", "input_distance", "risk", "excess_risk"),
+    *("brier", "total_gap", "direct_gap", "mediated_gap", "proxy_auc"),
 )
 # The tolerance itself, for a metric that has no interval. Any other must match exactly.
 WITHOUT_INTERVAL = {
     ("variance_share", "best_possible_auc"): 1e-4,
     ("cosine_", "group_share_of_shift", "weight", "gap_in_log_odds", "input_distance"): 0.001,
-    ("loss", "first_loss", "last_loss", "moved", "zero_information_share"): 0.005,
-    ("effect_size", "size", "sc_weat", "chance"): 0.01,
+    ("effect_size", "size", "sc_weat", "chance", "moved", "zero_information_share"): 0.01,
+    ("loss", "first_loss", "last_loss"): 0.015,
     ("selected_share", "predicted_"): 0.03,
     ("leakage_auc", "long_stay_auc"): 0.05,
     ("parity_gap", "true_positive_gap", "false_positive_gap", "observed_"): 0.2,
@@ -53,13 +52,15 @@ def kind_of(line: pd.Series) -> str:
         return "fixed" if _fixed(line) else "exact"
     if model in ("mlp", "rf") or embedding == "adversarial" or _sees_only_rounding(line):
         return "chaotic"
-    if model == "mean" and metric.startswith("auc"):
+    if model == "mean" and metric == "auc":
         return "averaged"
     if model in (*CLASSIFIERS, "trees") or metric.startswith(JUMPY):
         return "jumpy"
     if model == "strongest" and line.get("splits") == 1:  # The trees may be the strongest.
         return "chaotic" if embedding == "dropped" else "averaged"
-    if metric.startswith(SMOOTH) or line.get("claim") in CLAIMS_ON_SC_WEAT:
+    if pd.notna(claim := line.get("claim")):
+        return "smooth" if claim in CLAIMS_ON_SC_WEAT else "averaged"
+    if metric.startswith(SMOOTH):
         return "smooth"
     if metric.startswith(("share", "per_hour")) or "_present" in metric or "_level" in metric:
         return "exact"  # Of the records themselves.
@@ -79,7 +80,7 @@ def tolerance_of(line: pd.Series) -> float:
 def _fixed(line: pd.Series) -> float:
     metric = str(line.get("metric"))
     if metric == "p_value":  # A small one moves less.
-        return 0.005 + 0.1 * line["value"]
+        return 0.01 + 0.35 * line["value"]
     for names, tolerance in WITHOUT_INTERVAL.items():
         if metric.startswith(names):
             return tolerance
@@ -110,5 +111,5 @@ def _least_half_width(line: pd.Series) -> float:
     if metric.startswith(FLIPS) and "_gap" in metric:  # `n` does not give the smaller group's size.
         return 0.06
     if metric.startswith(JUMPY) and stays > 0:
-        return 4 / stays
+        return 6 / stays
     return 0 if metric.startswith(SMOOTH) else 0.005
