@@ -36,6 +36,7 @@ def main(kind: str, folder: Path) -> None:
     from debias_clr.stages.store import Store
     from debias_clr.study import Study
 
+    folder.mkdir()
     settings: dict = {"folds": 2, "trees": 2, "permutations": 1}
     settings |= {"inlp_rounds": 1, "adversary_steps": 2}
     if kind == "one":

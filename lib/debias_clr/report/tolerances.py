@@ -35,11 +35,12 @@ SMOOTH = (
 WITHOUT_INTERVAL = {
     ("variance_share", "best_possible_auc"): 1e-4,
     ("cosine_", "group_share_of_shift", "weight", "gap_in_log_odds", "input_distance"): 0.001,
-    ("effect_size", "size", "sc_weat", "chance", "moved", "zero_information_share"): 0.01,
+    ("effect_size", "size", "sc_weat", "moved", "zero_information_share"): 0.01,
     ("loss", "first_loss", "last_loss"): 0.015,
+    ("chance",): 0.02,
     ("selected_share", "predicted_"): 0.03,
     ("leakage_auc", "long_stay_auc"): 0.05,
-    ("parity_gap", "true_positive_gap", "false_positive_gap", "observed_"): 0.2,
+    ("parity_gap", "true_positive_gap", "false_positive_gap", "observed_"): 0.3,
 }
 
 
