@@ -79,7 +79,7 @@ def margins(agreement: Agreement) -> pd.DataFrame:
 def _machine() -> str:
     seed = perturbation_seed()
     switches = [f"{name}={os.environ[name]}" for name in SWITCHES if name in os.environ]
-    origin = "conda-forge" if "conda-forge" in sys.version else "not conda's"
+    origin = "conda's" if Path(sys.prefix, "conda-meta").is_dir() else "not conda's"
     lines = [
         f"Processor: {_processor()}, {cpu_count()} cores; torch uses "
         f"{torch.backends.cpu.get_cpu_capability()}",
