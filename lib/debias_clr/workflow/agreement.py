@@ -19,7 +19,9 @@ from debias_clr.workflow.tolerance import compare_table
 DECIMAL = re.compile(r"[+−]?\d+\.\d+")
 # A mark is a bracket, a list that opens with the word, or a sentence of its own.
 MARKS = re.compile(
-    rf" \((?:\d+ comparisons are )?{WORD}(?:[^()]|\([^()]*\))*\)| {WORD.title()}: [^.]*\.| [^.]* is {WORD}[^.]*\."
+    rf" \((?:\d+ comparisons are )?{WORD}(?:[^()]|\([^()]*\))*\)"
+    rf"| {WORD.title()}: [^.]*\."
+    rf"| [^.]* is {WORD}[^.]*\."
 )
 
 
