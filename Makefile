@@ -1,4 +1,5 @@
 # make [STUDY=path.yaml]   run a study and build its book
+# make read                build the book from the committed results, rerunning nothing
 # make sc_weat.csv         make one table or figure (.svg, .png) again
 # make test, test-slurm, bench, verify, extended, pdf, lab, accept: see the README
 # make env, lock: see docs/installing.md
@@ -13,11 +14,14 @@ COMMAND = .venv/bin/debias-clr
 PYPI_LOCK = locks/pypi.txt
 CONDA_LOCK = locks/conda-linux-64.txt
 
-.PHONY: book env lock test test-slurm bench extended verify accept pdf lab always
+.PHONY: book read env lock test test-slurm bench extended verify accept pdf lab always
 .SUFFIXES:
 
 book: $(READY)
 	@$(COMMAND) run "$$DEBIAS_CLR_STUDY"
+
+read: $(READY)
+	@$(COMMAND) read
 
 %.csv: $(READY) always
 	@$(COMMAND) run "$$DEBIAS_CLR_STUDY" --only "$(@F)"

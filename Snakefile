@@ -1,71 +1,54 @@
-"""The order of the study. Start it with `make`, or with `debias-clr run STUDY`."""
+"""The study's workflow. Start it with `make`, or with `debias-clr run STUDY`.
+
+`notebooks/order.yaml` lists the notebooks. Each depends on its own cells, on the notebooks that it
+needs, on all of `lib/` and on the study. Fits are stored, so a notebook that reruns is quick.
+"""
 
 import os
 import sys
 from pathlib import Path
 
 from debias_clr.folders import claim_folders, results_root
-from debias_clr.project import DEFAULT_STUDY
+from debias_clr.locks import end_jobs_on_signals
+from debias_clr.project import DEFAULT_STUDY, project_file
 from debias_clr.study import load_study
-from debias_clr.workflow.locks import end_jobs_on_signals
-from debias_clr.workflow.outputs import public_files
-from debias_clr.workflow.stamps import book_stamp, job_stamp, notebook_stamp, write_stamp
+from debias_clr.workflow.order import notebook_path, notebooks
+from debias_clr.workflow.state import library_files, notebook_state, study_state
 
-# The settings that each step reads, with those of the steps that it builds on.
-COHORT = {"name", "source", "public_data", "ccsr", "attributes", "cohort", "sample", "phenotypes"}
-FEATURES = COHORT | {"text_model", "text_model_revision", "encoder_precision", "autoencoder", "bootstrap"}
-SELECTION = FEATURES | {"splits", "training_share", "selection"}
-DEBIASERS = SELECTION | {"fractions", "methods", "training"}
-LEAKAGE = DEBIASERS | {"plus", "leakage"}
-
-NOTEBOOKS = {
-    "01_data_prep": COHORT,
-    "02_embedding": FEATURES,
-    "03_feature_selection": SELECTION | {"classifiers"},
-    "04_counterfactuals": SELECTION,
-    "05_training": DEBIASERS,
-    "06_sc_weat": DEBIASERS,
-    "07_length_of_stay": DEBIASERS | {"classifiers"},
-    "08_leakage": LEAKAGE,
-    "09_what_carries_it": LEAKAGE,
-    "10_planted_bias": LEAKAGE | {"planted"},
-    "11_first_hours": FEATURES | {"leakage"},
-    "12_verdict": LEAKAGE | {"classifiers", "extended"},
-    "13_fairness": LEAKAGE | {"classifiers", "fairness"},
-    "14_sepsis_alert": COHORT | {"bootstrap", "fairness"},
-    "15_bias_in_the_data": COHORT | {"bootstrap"},
-    "16_what_models_rely_on": LEAKAGE | {"fairness"},
-    "17_audit": LEAKAGE | {"fairness", "audit"},
-}
-PRIVATE = {"01_data_prep": ["private/stays.parquet"], "02_embedding": ["private/features.parquet"]}
-
-study_file = Path(os.environ.get("DEBIAS_CLR_STUDY") or DEFAULT_STUDY)
+study_file = Path(os.environ.get("DEBIAS_CLR_STUDY") or DEFAULT_STUDY).resolve()
 study = load_study(study_file)
 folders = claim_folders(results_root(Path.cwd()), study, study_file)
-os.environ["DEBIAS_CLR_RESULTS"] = str(folders.top.parent)
-executed = [f"private/notebooks/{notebook}.ipynb" for notebook in NOTEBOOKS]
+os.environ.update(DEBIAS_CLR_STUDY=str(study_file), DEBIAS_CLR_RESULTS=str(folders.top.parent))
 
-# Under a cluster's profile, the costly fits are made first, by jobs of their own.
+EXECUTED = "private/notebooks/{}.ipynb"
+STUDY_STATE = study_state(study)
+PAGES = sorted(path for path in project_file("book").rglob("*") if path.is_file())
+RUN_NOTEBOOK = "{params.python:q} -m debias_clr.workflow.notebook {params.notebook} {params.state} {threads} {log}"
+
+# Under a cluster's profile, papermill first runs a costly notebook once for each of these parts.
 TEXT_JOBS = config.get("text_jobs", 0)
-attributes = [attribute.column for attribute in study.attributes]
-READ = ["private/parts/cohort"]
-EMBEDDED = [f"private/parts/text_shards/{part}/{TEXT_JOBS}" for part in range(TEXT_JOBS)]
-EMBEDDED += ["private/parts/autoencoders"]
-FITTED = [
-    f"private/parts/{kind}/{attribute}/{split}"
-    for kind, splits in (("paper_fits", study.splits), ("leakage_fits", study.leakage.splits))
-    for attribute in attributes
-    for split in splits
-]
-# Each part's arguments, the settings that it reads, and what it waits for.
 PARTS = {
-    "cohort": ("", FEATURES, []),
-    "text_shards": ("/{part}/{parts}", FEATURES, READ),
-    "autoencoders": ("", FEATURES, READ),
-    "paper_fits": ("/{attribute}/{split}", DEBIASERS | {"classifiers"}, executed[:2]),
-    "leakage_fits": ("/{attribute}/{split}", LEAKAGE, executed[:2]),
+    "text_shards": expand("share={share}/shares={shares}", share=range(TEXT_JOBS), shares=TEXT_JOBS),
+    "paper_fits": expand("attribute={a}/split={s}", a=study.attribute_names, s=study.splits),
+    "leakage_fits": expand("attribute={a}/split={s}", a=study.attribute_names, s=study.leakage.splits),
 }
-WAITS_FOR = {"01_data_prep": READ, "02_embedding": EMBEDDED}
+
+
+def inputs_of(notebook):
+    files = [EXECUTED.format(each) for each in notebooks()[notebook]["needs"]]
+    if notebook == "12_verdict":  # It shows the tables of `make extended`, and says if they are old.
+        files += [file for folder in folders.extended for file in sorted(folder.glob("*"))]
+        files.append(notebook_path("extended"))
+    return [*files, *library_files(), study_file]
+
+
+def parts_of(notebook):
+    kind = notebooks()[notebook]["spreads"]
+    return [f"private/{kind}/{notebook}/{part}" for part in PARTS[kind]] if kind and TEXT_JOBS else []
+
+
+def state_of(notebook):
+    return f"{STUDY_STATE}-{notebook_state(notebook)}"
 
 
 workdir: folders.top
@@ -78,59 +61,54 @@ onstart:
 
 rule book:
     input:
-        executed,
-        [public_files(notebook) + PRIVATE.get(notebook, []) for notebook in NOTEBOOKS],
-        stamp=write_stamp(folders.private, "book", book_stamp(study)),
+        [EXECUTED.format(notebook) for notebook in notebooks()],
+        lambda wildcards: PAGES,
     output:
         "book/index.html",
         "public/numbers.json",
     params:
         python=sys.executable,
     shell:
-        "{params.python:q} -m debias_clr.workflow.book {input.stamp}"
+        "{params.python:q} -m debias_clr.workflow.book"
 
 
-# Notebooks share their fits through the store, so none has to wait for another's files. On one
-# machine they run in order, one at a time, and each spreads its fits over all the cores.
-for place, (notebook, settings) in enumerate(NOTEBOOKS.items()):
+# On one machine the notebooks run in order, one at a time, and each spreads its fits over the cores.
+for place, notebook in enumerate(notebooks()):
 
     rule:
         name:
             notebook
         input:
-            stamp=write_stamp(folders.private, notebook, notebook_stamp(notebook, study, settings, folders.top)),
-            parts=WAITS_FOR.get(notebook, FITTED) if TEXT_JOBS else [],
+            lambda wildcards, notebook=notebook: inputs_of(notebook) + parts_of(notebook),
         output:
-            public_files(notebook),
-            PRIVATE.get(notebook, []),
-            notebook=executed[place],
+            EXECUTED.format(notebook),
+            directory(f"private/saved/{notebook}"),
         log:
             f"private/logs/{notebook}.ipynb",
-        priority: len(NOTEBOOKS) - place
+        priority: len(notebooks()) - place
         threads: workflow.cores
         params:
             python=sys.executable,
+            notebook=notebook,
+            state=state_of(notebook),
         shell:
-            "{params.python:q} -m debias_clr.workflow.notebook"
-            " {input.stamp} {log} {output.notebook} {threads}"
+            RUN_NOTEBOOK
 
 
-for part, (arguments, settings, waits_for) in PARTS.items() if TEXT_JOBS else []:
+for kind in PARTS if TEXT_JOBS else []:
 
     rule:
         name:
-            part
+            kind
         input:
-            waits_for,
-            stamp=write_stamp(folders.private, part, job_stamp(["debias_clr.stages.parts"], study, settings, folders.top)),
+            lambda wildcards: inputs_of(wildcards.notebook),
         output:
-            touch(f"private/parts/{part}{arguments}"),
+            touch(f"private/{kind}/{{notebook}}/{{first}}/{{second}}"),
         log:
-            f"private/logs/{part}{arguments}.log",
+            f"private/logs/{kind}/{{notebook}}/{{first}}/{{second}}.ipynb",
         params:
             python=sys.executable,
-            kind=part,
-            arguments=lambda wildcards: list(wildcards),
+            notebook=lambda wildcards: wildcards.notebook,
+            state=lambda wildcards: state_of(wildcards.notebook),
         shell:
-            "{params.python:q} -m debias_clr.workflow.part"
-            " {input.stamp} {log} {threads} {params.kind} {params.arguments}"
+            RUN_NOTEBOOK + " {wildcards.first} {wildcards.second}"

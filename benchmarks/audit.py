@@ -8,17 +8,14 @@ import numpy as np
 import pandas as pd
 from joblib import Parallel, delayed
 
+from debias_clr.evaluation.dataset import Dataset, Split
 from debias_clr.fairness.risk_model import RiskModel
 from debias_clr.pipeline import comparisons, inputs, monitor
 from debias_clr.pipeline.drift import flagged
 from debias_clr.pipeline.slices import COLUMNS, slices_of
 from debias_clr.project import DEFAULT_STUDY
 from debias_clr.rounding import MIN_PATIENTS
-from debias_clr.stages import cohort as cohort_stage
-from debias_clr.stages import features
-from debias_clr.stages.dataset import Dataset
-from debias_clr.stages.risk_models import Chain, chains
-from debias_clr.stages.run import open_run
+from debias_clr.workflow.run import open_run
 
 STAYS = 400
 REPEATS = 100
@@ -47,13 +44,14 @@ def table() -> pd.DataFrame:
     A change is made to the inputs' levels only, and counts only if its own measure is flagged.
     """
     run = open_run(DEFAULT_STUDY)
-    study, data = run.study, inputs.with_levels(features.dataset(run), cohort_stage.load(run))
-    split, debiased = study.leakage.splits[0], {}
-    unseen = data.subset(~data.training(split, study.leakage.training_share))
-    for attribute in (each.column for each in study.attributes):
-        chain = chains(run, data, attribute, (split,))["debias_clr", split]
-        assert isinstance(chain, Chain), chain
-        debiased[attribute] = replace(unseen, X=chain.embed(unseen.X)), chain.model
+    study, cohort = run.study, run.load("01_data_prep", "cohort")
+    data = inputs.with_levels(run.load("02_embedding", "data"), cohort)
+    seed, share = study.leakage.splits[0], study.leakage.training_share
+    unseen, models = data.subset(~data.training(seed, share)), run.load("13_fairness", "models")
+    debiased = {}
+    for attribute in study.attribute_names:
+        fitted = models[Split("held_out", seed, attribute, share), "debias_clr"]
+        debiased[attribute] = replace(unseen, X=fitted.embed(unseen.X)), fitted.model
     once = delayed(partial(_flags, unseen, debiased, study.audit.level))
     flags = pd.DataFrame(Parallel(-1)(once(seed) for seed in range(REPEATS)))
     counts = flags.sum().rename_axis("Stays").reset_index(name="Flagged")

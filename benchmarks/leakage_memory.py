@@ -16,7 +16,7 @@ import pandas as pd
 from benchmarks.inputs import WIDTH, features
 from benchmarks.watch import in_a_process
 
-STAYS = 20_000
+STAYS, NOTEBOOK = 20_000, "08_leakage"
 
 
 def table(folder: Path) -> pd.DataFrame:
@@ -29,12 +29,13 @@ def table(folder: Path) -> pd.DataFrame:
 
 def main(kind: str, folder: Path) -> None:
     """`one` measures only Debias-CLR on one split, and `all` the default methods and splits."""
+    from debias_clr.evaluation.dataset import Dataset
     from debias_clr.folders import Folders
-    from debias_clr.stages import leakage
-    from debias_clr.stages.dataset import Dataset
-    from debias_clr.stages.run import Run
-    from debias_clr.stages.store import Store
+    from debias_clr.report.writer import Report
+    from debias_clr.store import Store
     from debias_clr.study import Study
+    from debias_clr.workflow.cells import computing_cells, run_cells
+    from debias_clr.workflow.run import Run
 
     folder.mkdir()
     settings: dict = {"folds": 2, "trees": 2, "permutations": 1}
@@ -59,10 +60,16 @@ def main(kind: str, folder: Path) -> None:
             "long_stay": X[:, 0] > 0,
         }
     )
-    run = Run(study, Folders(folder), Store(folder), folder)
+    data = Dataset(stays, X, np.array(["diagnoses"] * WIDTH), study.attributes)
+    folders, store, report = Folders(folder), Store(folder), Report(None, study.public_data)
+    run = Run(study, store, report, folders, folders, "memory", NOTEBOOK)
+    run.saved["02_embedding", "data"] = data
+    variables = {"run": run, "study": study, "store": store, "report": report}
     start = time.perf_counter()
-    leakage.table(run, Dataset(stays, X, np.array(["diagnoses"] * WIDTH), study.attributes))
-    print(sum(map(len, leakage.splits_of(run).values())), time.perf_counter() - start, sep="\n")
+    list(run_cells(NOTEBOOK, computing_cells(NOTEBOOK), **variables))
+    debiased = report.tables["leakage"].query("embedding != 'raw'")
+    embeddings = debiased.drop_duplicates("embedding")["splits"].sum()
+    print(embeddings, time.perf_counter() - start, sep="\n")
 
 
 if __name__ == "__main__":

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from benchmarks import audit, commands, leakage_memory, limits, scale, stages, study
+from benchmarks import audit, commands, compare, leakage_memory, limits, scale, stages, study
 
 PARTS: dict[str, Callable[[Path, bool], pd.DataFrame]] = {
     "limits": lambda folder, whole: limits.table(),
@@ -15,6 +15,7 @@ PARTS: dict[str, Callable[[Path, bool], pd.DataFrame]] = {
         folder, {case: stages.SIZES for case in stages.CASES if case != "fairness"}
     ),
     "fairness": lambda folder, whole: stages.table(folder, {"fairness": (100_000,)}),
+    "compare": lambda folder, whole: compare.table(),
     "study": lambda folder, whole: study.table(whole),
     "commands": lambda folder, whole: commands.table(folder),
     "audit": lambda folder, whole: audit.table(),

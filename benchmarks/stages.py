@@ -32,15 +32,15 @@ def reading(stays: int, folder: Path) -> tuple[str, Sides]:
 def text(stays: int, folder: Path) -> tuple[str, Sides]:
     from benchmarks import stock
     from debias_clr import load_cohort
-    from debias_clr.features.layout import texts_of
-    from debias_clr.features.text import embed_texts
+    from debias_clr.features.featurize import TextEncoder, texts_of
 
     count = int(3 * stays**0.5)
     texts = texts_of(load_cohort(synthetic_study(folder, count)).stays)
-    embed_texts(texts[:1], "sentence-transformers/all-MiniLM-L6-v2")  # Imports are not counted.
+    small = TextEncoder("sentence-transformers/all-MiniLM-L6-v2")
+    small.embed(texts[:1])  # Imports are not counted.
     sides: Sides = {"stock": partial(stock.embed, texts, MODEL)}
     for side, precision in (("ours", "float32"), ("bfloat16", "bfloat16")):
-        sides[side] = partial(embed_texts, texts, MODEL, precision=precision)
+        sides[side] = partial(TextEncoder(MODEL, precision=precision).embed, texts)
     return f"{count} stays", sides
 
 
@@ -86,14 +86,27 @@ def training(stays: int, folder: Path, width: int = WIDTH) -> tuple[str, Sides]:
 
 
 def classifiers(stays: int, folder: Path) -> tuple[str, Sides]:
-    from benchmarks import stock
-    from debias_clr.evaluation.protocols import held_out
-    from debias_clr.study import Classifiers
+    from sklearn.ensemble import RandomForestClassifier
+    from sklearn.linear_model import LogisticRegression
+    from sklearn.neural_network import MLPClassifier
+    from sklearn.pipeline import make_pipeline
+    from sklearn.preprocessing import StandardScaler
 
+    from benchmarks import stock
+    from debias_clr.evaluation.classifiers import ScalableKNN, ScalableSVC
+    from debias_clr.evaluation.protocols import split_then_smote
+
+    models = {  # Those of notebook 7, with the default settings.
+        "knn": ScalableKNN(5, random_state=0),
+        "lr": make_pipeline(StandardScaler(), LogisticRegression(max_iter=500)),
+        "svm": make_pipeline(StandardScaler(), ScalableSVC(1.0, random_state=0)),
+        "mlp": make_pipeline(StandardScaler(), MLPClassifier((64,), random_state=0)),
+        "rf": RandomForestClassifier(random_state=0),
+    }
     (X, y), cut = features(stays, 200 if stays > SIZES[0] else WIDTH), int(0.8 * stays)
     return f"{X.shape[1]} features", {
         "stock": lambda: stock.classify(*stock.balance(X[:cut], y[:cut]), X[cut:]),
-        "ours": partial(held_out, X[:cut], y[:cut], X[cut:], Classifiers().model_dump()),
+        "ours": partial(split_then_smote, models, X[:cut], y[:cut], X[cut:]),
     }
 
 

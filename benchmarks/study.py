@@ -13,10 +13,9 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.watch import COMMAND, Step, watch
-from debias_clr.features.layout import texts_of
+from debias_clr.features.featurize import texts_of
 from debias_clr.features.series import resample
 from debias_clr.sources.extract import VITALS
-from debias_clr.stages.dataset import both_protocols, each_fraction
 
 
 def table(whole: bool) -> pd.DataFrame:
@@ -40,12 +39,11 @@ def table(whole: bool) -> pd.DataFrame:
 
 def stock_seconds(whole: bool) -> dict[str, float]:
     from benchmarks import stock
-    from debias_clr.stages import cohort, features
-    from debias_clr.stages.run import open_run
+    from debias_clr.workflow.run import open_run
 
     warnings.simplefilter("ignore")
     run, seconds = open_run(), Counter[str]()
-    study, data = run.study, features.dataset(run)
+    study, data = run.study, run.load("02_embedding", "data")
 
     def timed(stage: str, times: float, work: Callable, *arguments: object) -> None:
         start = time.perf_counter()
@@ -61,7 +59,7 @@ def stock_seconds(whole: bool) -> dict[str, float]:
     sample = [text for batch in some for text in texts[32 * batch : 32 * batch + 32]]
     timed("text", len(texts) / len(sample), stock.embed, sample, study.text_model)
 
-    vitals, settings = cohort.load(run).vitals, study.autoencoder
+    vitals, settings = run.load("01_data_prep", "cohort").vitals, study.autoencoder
     for vital in VITALS[:: thin(6)]:
         series = resample(vitals, vital, data.stays["stay_id"], settings.points)
         series = series[~np.isnan(series[:, 0]) & data.training(0, 1 - settings.validation_share)]
@@ -71,8 +69,9 @@ def stock_seconds(whole: bool) -> dict[str, float]:
         )
 
     mask, epochs = np.arange(data.X.shape[1]) % 2 == 0, study.training.epochs
-    for setup in dict.fromkeys(each_fraction(study) + both_protocols(study)):
-        X, groups = stock.balance(*data.fitting(setup))
+    for split in dict.fromkeys(run.fraction_splits() + run.paper_splits()):
+        rows = data.fitting_rows(split)
+        X, groups = stock.balance(data.X[rows], data.groups(split.attribute)[rows])
         timed("selection", thin(24), stock.information, X[:, :: thin(24)], groups)
         for _ in study.methods[:: thin(2)]:
             timed(
@@ -86,9 +85,9 @@ def stock_seconds(whole: bool) -> dict[str, float]:
             )
 
     tasks, long_stay = [], data.stays["long_stay"].to_numpy(int)
-    for place, setup in enumerate(both_protocols(study)):
+    for place, split in enumerate(run.paper_splits()):
         first_of_protocol = place % len(study.attributes) == 0  # Raw is shared by the attributes.
-        tasks += [(data.groups(setup.attribute), columns) for columns in (mask | True, mask)]
+        tasks += [(data.groups(split.attribute), columns) for columns in (mask | True, mask)]
         tasks += [(long_stay, mask | True)] * (len(study.methods) + first_of_protocol)
     for y, columns in (some_tasks := tasks[:: thin(6)]):
         X, y = stock.balance(data.X[y >= 0][:, columns], y[y >= 0])

@@ -1,10 +1,10 @@
-# The whole workflow in a few minutes, for tests and for trying things out. It is far too
-# small and too briefly trained to say anything about the method.
+# The whole workflow in a few minutes, for tests and for trying things out. It is too briefly
+# trained to say anything about the method.
 name: small
 source: {format: eicu, path: ../data/eicu-demo}
 public_data: true
 attributes: [gender, ethnicity]
-sample: {patients: 250}
+sample: {patients: 900}  # Enough for the probes to find ethnicity.
 text_model: sentence-transformers/all-MiniLM-L6-v2
 phenotypes: {topics: 4, iterations: 5}
 autoencoder: {points: 8, units: 8, epochs: 2}

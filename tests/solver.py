@@ -12,7 +12,6 @@ import pandas as pd
 from scipy.optimize import LinearConstraint, milp
 
 from debias_clr.cohort.length_of_stay import CLASSES
-from debias_clr.stages.cohort_tables import lacking
 
 KEPT = "In the cohort"
 STEPS = (0.5, 0.2, 0.1, 0.05, 0.02, 0.01, 0.005, 0.002, 0.001)
@@ -22,7 +21,7 @@ def stays_of(cohort, **more):
     """The truth: a row for each stay of the extract. `more` are further columns of those kept."""
     columns = ["gender", "ethnicity", "race", *cohort.stays.columns.intersection(["unit"])]
     kept = cohort.stays[[*columns, "los_class", "heart_failure"]].assign(
-        step=KEPT, **lacking(cohort), **more
+        step=KEPT, **cohort.missing_inputs(), **more
     )
     left_out = cohort.excluded[columns].assign(step=cohort.excluded["reason"].astype(str))
     return pd.concat([kept, left_out], ignore_index=True).astype(object).fillna("?")

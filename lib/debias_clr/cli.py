@@ -39,7 +39,20 @@ def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser("debias-clr", description="Run the Debias-CLR study.")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     made = {}
-    for action in (init, check, run, pdf, apply, audit, extended, verify, accept, compare):
+    for action in (
+        init,
+        check,
+        run,
+        read,
+        redraw,
+        pdf,
+        apply,
+        audit,
+        extended,
+        verify,
+        accept,
+        compare,
+    ):
         made[action] = commands.add_parser(
             action.__name__, help=action.__doc__, description=action.__doc__
         )
@@ -61,6 +74,13 @@ def _parser() -> argparse.ArgumentParser:
     )
     made[run].add_argument("--cores", type=_positive, help="default: all")
     made[run].add_argument("--profile", help="`slurm`, or the folder of a Snakemake profile")
+    made[redraw].add_argument(
+        "files",
+        nargs="+",
+        type=Path,
+        metavar="FILE",
+        help="a figure's name with .svg, .png or .pdf, or a table's with .tex",
+    )
     made[init].add_argument("folder", type=Path)
     for action in (apply, audit):
         add = made[action].add_argument
@@ -160,11 +180,25 @@ def verify(arguments: argparse.Namespace) -> None:
 
 def accept(arguments: argparse.Namespace) -> None:
     """Run a study, and write its outputs into the notebooks and the README."""
-    from debias_clr.study import load_study
     from debias_clr.workflow.accept import accept
-    from debias_clr.workflow.launch import run_study
 
-    accept(load_study(arguments.study), run_study(arguments.study))
+    accept(arguments.study)
+
+
+def read(arguments: argparse.Namespace) -> None:
+    """Build the default study's book from its committed results. Nothing is rerun."""
+    from debias_clr.workflow.read import read_book
+
+    print(f"Built from the committed results: {read_book().book / 'index.html'}", file=sys.stderr)
+
+
+def redraw(arguments: argparse.Namespace) -> None:
+    """Write a figure or a table of the default study from its committed results."""
+    from debias_clr.workflow.read import redraw
+
+    for file in arguments.files:
+        redraw(file)
+        print(f"Written: {file}", file=sys.stderr)
 
 
 def compare(arguments: argparse.Namespace) -> None:

@@ -1,4 +1,4 @@
-"""Digests of code and data, so that a result is redone exactly when what made it has changed."""
+"""Digests of files and versions, so that a result is redone when what made it has changed."""
 
 import ast
 import hashlib
@@ -7,8 +7,6 @@ from collections.abc import Iterable
 from functools import cache
 from importlib import metadata
 from pathlib import Path
-
-from debias_clr.project import PACKAGE
 
 
 def file_digest(path: Path) -> str:
@@ -35,44 +33,19 @@ def text_digest(parts: Iterable[str]) -> str:
     return hashlib.sha256("\0".join(parts).encode()).hexdigest()
 
 
-def code_digest(*modules: str, dependencies: bool = True) -> str:
-    """Covers these modules, all of ours that they import, and the versions of our dependencies.
-
-    Comments, docstrings and layout do not count, and nor do the packages of the book's theme.
-    """
-    code: dict[str, str] = {}
-    waiting = list(modules)
-    while waiting:
-        name = waiting.pop()
-        path = PACKAGE.parent.joinpath(*name.split(".")).with_suffix(".py")
-        if name not in code and name.startswith(f"{PACKAGE.name}.") and path.is_file():
-            code[name], imports = _parsed(path.read_bytes())
-            waiting += imports
-    parts = [code[name] for name in sorted(code)]
-    if dependencies:
-        parts += sorted(f"{name} {own}" for name, own in versions().items() if "sphinx" not in name)
-    return text_digest(parts)
-
-
-def imports_of(source: str) -> list[str]:
-    return _parsed(source)[1]
-
-
 @cache
 def versions() -> dict[str, str]:
+    """Of each package that this one requires."""
     required = [line for line in metadata.requires("debias-clr") or [] if "extra ==" not in line]
     names = [re.split(r"[^\w.-]", line)[0] for line in required]
     return {name: metadata.version(name) for name in names}
 
 
-@cache
-def _parsed(source: str | bytes) -> tuple[str, list[str]]:
-    tree, imports = ast.parse(source), []
+def syntax_of(source: str | bytes) -> ast.Module:
+    """Python source less its comments, docstrings and layout, none of which change a result."""
+    tree = ast.parse(source)
     for node in ast.walk(tree):
-        if isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef):
-            node.body = node.body[ast.get_docstring(node) is not None :]
-        elif isinstance(node, ast.Import):
-            imports += [alias.name for alias in node.names]
-        elif isinstance(node, ast.ImportFrom):
-            imports += [str(node.module), *(f"{node.module}.{alias.name}" for alias in node.names)]
-    return ast.dump(tree), imports
+        documented = isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef)
+        if documented and ast.get_docstring(node) is not None:  # type: ignore[arg-type]
+            del node.body[0]  # type: ignore[attr-defined]
+    return tree

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import shutil
 import stat
 from contextlib import suppress
 from dataclasses import dataclass
@@ -12,13 +13,14 @@ from typing import Self
 from filelock import FileLock
 
 from debias_clr.errors import InputError
+from debias_clr.project import project_file
 from debias_clr.sources.locate import data_digests
 from debias_clr.study import Study, load_study
 
 OWNER = ".study"  # The exact name. It is outside `private/`, which users may delete.
 STUDY_FILE = "private/study-file"  # The file that last ran here, as a path from the results root.
-# Where else a folder says whose it is: files, and the key under which they hold a `name`. Finished
-# results come before stamps, which a run writes before it has made anything.
+# Where else a folder says whose it is: files, and the key under which they hold a `name`. Releases
+# before 0.3.0 wrote only these.
 NAMED_IN = (
     ("private/pipeline/pipeline.json", "study"),
     ("public/numbers.json", "study"),
@@ -74,6 +76,18 @@ class Folders:
     def book(self) -> Path:
         return self.top / "book"
 
+    @property
+    def extended(self) -> tuple[Path, Path]:
+        """Of the tables of `make extended`: those made for this study, and those committed."""
+        return self.top / "extended", project_file("data", "extended", self.top.name)
+
+    def executed(self, notebook: str) -> Path:
+        return self.private / "notebooks" / f"{notebook}.ipynb"
+
+    def saved(self, notebook: str) -> Path:
+        """What it keeps for later notebooks."""
+        return self.private / "saved" / notebook
+
 
 def find_folders(root: Path, study: Study, study_file: Path | None = None) -> Folders:
     """Where this study's results are, or would go. Nothing is written.
@@ -105,6 +119,15 @@ def claim_folders(root: Path, study: Study, study_file: Path | None = None) -> F
             return folders
     # Another study, started at the same moment, got there first.
     return claim_folders(root, study, study_file)
+
+
+def replace_folder(folder: Path, new: Path, old: Path) -> None:
+    """Put `new` in the folder's place, so that it is never half there. `old` is a free path."""
+    shutil.rmtree(old, ignore_errors=True)
+    if folder.exists():
+        folder.rename(old)
+    new.rename(folder)
+    shutil.rmtree(old, ignore_errors=True)
 
 
 def write_if_changed(path: Path, text: str) -> None:

@@ -19,9 +19,10 @@ def row(table: pd.DataFrame, **keys: object) -> pd.Series:
 
 
 def distinct(table: pd.DataFrame, column: str) -> list:
+    """The values of a column, each once, in the order in which they first appear."""
     return list(table[column].dropna().unique())
 
 
 def first_split(table: pd.DataFrame) -> pd.DataFrame:
-    """The book shows the first of a study's splits. The CSV files hold them all."""
+    """The rows of the study's first split, which the book shows. The CSV files hold them all."""
     return where(table, split=table["split"].iloc[0])

@@ -18,6 +18,12 @@ def perturbation_seed() -> int | None:
     return int(given)
 
 
+def refuse_perturbed() -> None:
+    """For results that are kept."""
+    if perturbation_seed() is not None:
+        raise InputError(f"These results are kept, so they may not be perturbed: unset {VARIABLE}")
+
+
 def perturbed(X: np.ndarray) -> np.ndarray:
     """`X`; or, if the variable is set, each value times 1 + 10⁻⁶ z, for its own normal z."""
     if (seed := perturbation_seed()) is None:

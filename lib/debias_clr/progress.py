@@ -10,11 +10,13 @@ MARK = "  » "
 SECONDS_BETWEEN_LINES = 10
 
 
-def progress(items: Iterable[Item], total: int, label: str) -> Iterator[Item]:
+def progress(items: Iterable[Item], total: int, label: str, always: bool = False) -> Iterator[Item]:
+    """The items, with a line now and then. With `always`, the first and the last get one too."""
     start = last = time.monotonic()
     for done, item in enumerate(items, 1):
         yield item
-        if (now := time.monotonic()) - last >= SECONDS_BETWEEN_LINES:
+        now = time.monotonic()
+        if now - last >= SECONDS_BETWEEN_LINES or (always and done in (1, total)):
             last = now
             print(
                 f"{MARK}{label}: {done}/{total}, {now - start:.0f} s", file=sys.stderr, flush=True

@@ -12,6 +12,7 @@ from pydantic import (
     BaseModel,
     ConfigDict,
     Field,
+    PrivateAttr,
     ValidationError,
     ValidationInfo,
     field_validator,
@@ -53,20 +54,12 @@ ColumnName = Annotated[str, Field(pattern=r"^[a-z][a-z0-9_]*$")]
 Vital = Literal["systolic_bp", "diastolic_bp", "spo2", "temperature", "pulse", "respiratory_rate"]
 Listed = (Field(min_length=1), AfterValidator(_distinct))
 
-Method = Literal[
-    "debias_clr",
-    "leace",
-    "debias_clr_plus",
-    "inlp",
-    "adversarial",
-    "centred",
-    "untrained",
-    "shuffled",
-    "dropped",
-    "pca",
-    "random_projection",
-    "debias_clr_r",
-]
+# The names under which notebook 8 lists its debiasers.
+METHODS = (
+    *("debias_clr", "debias_clr_r", "debias_clr_plus", "leace", "inlp", "adversarial"),
+    *("centred", "untrained", "shuffled", "dropped", "pca", "random_projection"),
+)
+Method = Annotated[str, Field(pattern=r"^[A-Za-z][\w+-]*( [\w+-]+)*$", max_length=40)]
 Changes = dict[Literal["training", "selection"], dict[str, Any]]
 
 
@@ -83,7 +76,7 @@ class Section(BaseModel):
 
 
 class Source(Section):
-    format: Literal["tables", "redcap", "eicu", "mimic-iv"]
+    format: str  # One of `sources.registry.FORMATS`.
     path: ExistingPath
     date_order: Literal["day_first", "month_first"] | None = None
     icd_version: Literal[9, 10] | None = None
@@ -183,6 +176,33 @@ class Plus(Section):
     seed: Seed = 0
 
 
+class OwnDebiaser(Section):
+    """A user's class. Loading a study does not import it."""
+
+    kind: Annotated[str, Field(alias="class")]
+    parameters: dict[str, Any] = {}
+    _folder: Path | None = PrivateAttr(None)
+
+    @field_validator("kind")
+    @classmethod
+    def _module_and_class(cls, kind: str) -> str:
+        if not re.fullmatch(r"\w[\w.]*:[\w.]+", kind) or ".py:" in kind:
+            raise ValueError("write the module without `.py`, then the class: my_module:MyDebiaser")
+        return kind
+
+    def model_post_init(self, context: Any) -> None:
+        self._folder = context["folder"] if context else None
+
+    @property
+    def folder(self) -> Path | None:
+        """That of the study file, where its module may lie."""
+        return self._folder
+
+    @property
+    def module(self) -> str:
+        return self.kind.partition(":")[0]
+
+
 class Leakage(Section):
     splits: Annotated[tuple[Seed, ...], *Listed] = (0, 1, 2, 3, 4)
     training_share: Share = 0.5
@@ -206,6 +226,11 @@ class Leakage(Section):
     adversary_weight: Positive = 5.0
     early_hours: Positive = 24
     seed: Seed = 0
+
+    def probe_parameters(self) -> dict:
+        """The settings that both `run_probes` and `compare_debiasers` take."""
+        shared = self.model_dump(include={"training_share", "folds", "trees"})
+        return shared | {"random_state": self.seed}
 
 
 class Planted(Section):
@@ -279,11 +304,22 @@ class Study(Section):
     classifiers: Classifiers = Classifiers()
     bootstrap: Bootstrap = Bootstrap()
     plus: Plus = Plus()
-    leakage: Leakage = Leakage()
+    debiasers: dict[Method, OwnDebiaser] = {}
+    leakage: Annotated[Leakage, Field(validate_default=True)] = Leakage()
     planted: Planted = Planted()
     fairness: Fairness = Fairness()
     audit: Audit = Audit()
     extended: Extended = Extended()
+
+    @property
+    def attribute_names(self) -> list[str]:
+        """The column of each attribute."""
+        return [attribute.column for attribute in self.attributes]
+
+    def encoder_parameters(self) -> dict:
+        """Those of `DebiasCLR`, from `selection` and `training`, but for `cutout`."""
+        training = self.training.as_parameters(without={"variant", "cutout"})
+        return self.selection.as_parameters() | training | {"selection_seed": self.selection.seed}
 
     @property
     def quotable_from(self) -> int:
@@ -302,6 +338,31 @@ class Study(Section):
         if looks_like_path or (info.context and (info.context["folder"] / model).is_dir()):
             return str(_beside_study(Path(model), info))
         return model
+
+    @field_validator("debiasers")
+    @classmethod
+    def _new_names(cls, debiasers: dict[str, OwnDebiaser]) -> dict[str, OwnDebiaser]:
+        taken = {"raw", *METHODS}
+        for name in debiasers:  # Figures would show `Debias-CLR` and `debias_clr` as one.
+            key = re.sub("[ -]", "_", name.lower().replace("+", "_plus"))
+            if key in taken:
+                raise ValueError(f"`{name}` is one of ours, or listed twice. Choose another name")
+            taken.add(key)
+        return debiasers
+
+    @field_validator("leakage")
+    @classmethod
+    def _known_methods(cls, leakage: Leakage, info: ValidationInfo) -> Leakage:
+        """A debiaser of the study's own that is listed nowhere is one of the main methods."""
+        own, listed = info.data.get("debiasers"), (*leakage.methods, *leakage.others)
+        if own is None:  # Its own fault is reported.
+            return leakage
+        if unknown := set(listed) - {*METHODS, *own}:
+            raise ValueError(
+                f"`{min(unknown)}` is not under `debiasers`, nor one of {', '.join(METHODS)}"
+            )
+        unlisted = [name for name in own if name not in listed]
+        return leakage.model_copy(update={"methods": (*leakage.methods, *unlisted)})
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:

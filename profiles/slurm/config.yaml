@@ -16,18 +16,18 @@ seconds-between-status-checks: 5
 latency-wait: 30
 
 default-resources:
-  # Nearly every job loads the cohort, 11 GB, and needs 9 GB more to resample a vital, and features.
+  # A job that loads the cohort, 11 GB, needs 9 GB more to resample a vital, and the features.
   mem_mb: 32000
   runtime: 120  # Minutes. A job that runs out resumes from its last finished fit.
 
 set-resources:
   # Reading needs about 17 GB and a quarter of an hour, and cannot resume. The readings also wait
   # under TMPDIR, at 18 bytes each, so the node needs 10 GB free there.
-  cohort: {mem_mb: 24000, runtime: 240}
+  01_data_prep: {runtime: 240}
   text_shards: &fitting
     runtime: 480
     gpu: 0  # Write 1 where the nodes have GPUs, and make the environment with `make env GPU=1`.
-  autoencoders: *fitting
+  02_embedding: *fitting  # The autoencoders.
   paper_fits: *fitting
   leakage_fits: *fitting
   10_planted_bias: *fitting
@@ -40,13 +40,11 @@ set-resources:
   book: {mem_mb: 8000}
 
 set-threads:
-  cohort: 3  # Parsing, checking and cleaning overlap.
   text_shards: 4
-  autoencoders: 4
   paper_fits: 4
   leakage_fits: 4
-  01_data_prep: 1
-  02_embedding: 1
+  01_data_prep: 3  # Parsing, checking and cleaning overlap.
+  02_embedding: 4
   03_feature_selection: 1
   04_counterfactuals: 1
   05_training: 1

@@ -1,29 +1,31 @@
-"""The chapters' use of the fairness tools."""
+"""The notebooks' use of the fairness tools."""
 
 from dataclasses import replace
 
 import numpy as np
 import pytest
 
+from cells import computed
 from debias_clr import fairness_report
+from debias_clr.evaluation.dataset import Split
 from debias_clr.fairness.comparison import flags_of_each
+from debias_clr.fairness.gap_rows import groups_of, prediction_rows
 from debias_clr.fairness.reliance import block_shap
-from debias_clr.stages.gap_rows import groups_of, prediction_rows
-from debias_clr.stages.risk_models import chains, long_stay
-from noise import noise, run_in
+from noise import noise, on, run_in
 
 
 def test_no_fit_sees_a_held_out_label_or_group(tmp_path):
-    run = run_in(tmp_path, leakage={"methods": ["leace"]})
+    few_probes = {"splits": [0], "folds": 2, "trees": 1, "permutations": 1}
+    run = run_in(tmp_path, leakage={"methods": ["leace"], "others": []} | few_probes)
     data = noise(run, 400, 6)
-    train, y, groups = data.training(0, 0.5), long_stay(data), data.groups("ethnicity")
+    train, y, groups = data.training(0, 0.5), data.outcome("long_stay"), data.groups("ethnicity")
     other = data.stays.assign(
         long_stay=y == train, ethnicity=data.stays["ethnicity"].where(train, "hispanic")
     )
-    risks = [
-        chains(run, each, "ethnicity", (0,))["leace", 0].risks(data.X)
-        for each in (data, replace(data, stays=other))
-    ]
+    key, risks = (Split("held_out", 0, "ethnicity", 0.5), "leace"), []
+    for each in (data, replace(data, stays=other)):
+        models = computed("13_fairness", on(run, each), until="models")["models"]
+        risks.append(models[key].risks(data.X))
     np.testing.assert_array_equal(*risks)
     rest = groups, data.patients, train, ~train, run.study.fairness.model_dump()
     first, second = (
@@ -36,17 +38,20 @@ def test_no_fit_sees_a_held_out_label_or_group(tmp_path):
 
 
 def test_the_tables_hold_the_public_functions_gaps_and_pair_their_changes(tmp_path, random):
-    run = run_in(tmp_path, public_data=True)  # A private study rounds the counts first.
+    run = run_in(tmp_path)
     data, (first, second) = noise(run, 400, 2), random.integers(2, size=(2, 400))
     flags = {("first",): first, ("second",): second, ("again",): first}
-    given = data.patients, long_stay(data), groups_of(data, "ethnicity"), np.arange(400)
-    rows = (
-        prediction_rows(run, *given, flags, ("model",))
+    given = data.outcome("long_stay"), groups_of(data, "ethnicity"), data.patients, np.arange(400)
+    rows = (  # A private study rounds the counts first.
+        prediction_rows(flags, ("model",), *given, bootstrap=run.bootstrap, round_counts=False)
         .query("group == 'all'")
         .set_index(["model", "metric"])
     )
     expected = fairness_report(
-        long_stay(data), second, sensitive_features=data.stays["ethnicity"], patients=data.patients
+        data.outcome("long_stay"),
+        second,
+        sensitive_features=data.stays["ethnicity"],
+        patients=data.patients,
     )
     ends = ["value", "low", "high"]
     np.testing.assert_allclose(

@@ -5,9 +5,8 @@ from transformers import AutoModel, AutoTokenizer
 
 from debias_clr import InputError
 from debias_clr.features import text as text_module
-from debias_clr.features.text import embed_texts
-from debias_clr.stages import features
-from noise import run_in
+from debias_clr.features.featurize import TextEncoder
+from debias_clr.store import Store
 
 MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 
@@ -22,41 +21,42 @@ def tokens_of():
 def test_each_row_is_the_mean_over_its_own_tokens(tokens_of, precision):
     texts = ["sepsis", "mild edema with a small effusion on the left", "sepsis", "no report"]
     expected = [tokens_of(text).mean(axis=0) for text in texts]
-    np.testing.assert_allclose(embed_texts(texts, MODEL, precision=precision), expected, atol=1e-5)
+    np.testing.assert_allclose(
+        TextEncoder(MODEL, precision=precision).embed(texts), expected, atol=1e-5
+    )
 
 
 def test_bfloat16_keeps_the_direction(tokens_of):
     text = "mild edema with a small effusion on the left"
     (found,), expected = (
-        embed_texts([text], MODEL, precision="bfloat16"),
+        TextEncoder(MODEL, precision="bfloat16").embed([text]),
         tokens_of(text).mean(axis=0),
     )
     assert 0.999 < found @ expected / np.linalg.norm(found) / np.linalg.norm(expected) < 1 - 1e-7
 
 
 def test_a_killed_embedding_resumes_with_the_shards_that_it_lacks(tmp_path, monkeypatch):
-    texts, run = (
-        [f"{'pain ' * (20 + size)}" for size in range(80)],
-        run_in(tmp_path, text_model=MODEL),
-    )
-    whole = embed_texts(texts, MODEL)
+    texts, encoder = ["pain " * (20 + size) for size in range(80)], TextEncoder(MODEL)
+    whole = encoder.embed(texts)
     monkeypatch.setattr(text_module, "BATCHES_PER_SHARD", 2)
-    shards = features.text_shards(run, texts)
-    features.embed(run, shards, slice(2))
-    done = {file: file.stat().st_mtime_ns for file in tmp_path.rglob("output.pkl")}
-    np.testing.assert_array_equal(shards.joined(features.embed(run, shards)), whole)
-    assert (
-        done.items()
-        < {file: file.stat().st_mtime_ns for file in tmp_path.rglob("output.pkl")}.items()
-    )
+
+    def stored():
+        return {file: file.stat().st_mtime_ns for file in tmp_path.glob("*.pkl")}
+
+    with pytest.raises(SystemExit):  # It ends after two shards.
+        encoder.embed(texts, Store(tmp_path, cores=1, share=slice(2)))
+    done = stored()
+    assert len(done) == 3  # The tokens, and those two.
+    np.testing.assert_array_equal(encoder.embed(texts, Store(tmp_path, cores=1)), whole)
+    assert done.items() < stored().items()
 
 
 def test_a_long_text_is_read_to_its_end(tokens_of):
     window, rest = "pain " * 510, "fever " * 90
     expected = np.vstack([tokens_of(window), tokens_of(rest)]).mean(axis=0)
-    np.testing.assert_allclose(embed_texts([window + rest], MODEL)[0], expected, atol=1e-5)
+    np.testing.assert_allclose(TextEncoder(MODEL).embed([window + rest])[0], expected, atol=1e-5)
 
 
 def test_a_model_that_cannot_be_loaded_says_what_to_do(tmp_path):
     with pytest.raises(InputError, match="text_model: FOLDER"):
-        embed_texts(["sepsis"], str(tmp_path))
+        TextEncoder(str(tmp_path)).embed(["sepsis"])

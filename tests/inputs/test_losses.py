@@ -5,7 +5,9 @@ import pandas as pd
 import pytest
 
 from debias_clr import InputError
-from debias_clr.cohort.build import build_cohort, cohort_settings
+from debias_clr.cohort.build import select_cohort
+from debias_clr.cohort.records import read_records
+from debias_clr.sources.locate import code_map
 from debias_clr.study import load_study
 from extracts import cohort_from, write_study
 
@@ -33,7 +35,8 @@ def tables():
 def build(folder, tables, new=False, **settings):
     texts = {name: table.to_csv(index=False) for name, table in tables.items()}
     study = load_study(write_study(folder, texts, **settings))
-    return build_cohort(**cohort_settings(study), new=new)
+    given = code_map(study), study.attributes, study.sample, study.cohort
+    return select_cohort(read_records(study.source, *given, new=new))
 
 
 def spoil(tables, name, column, value, stays=IDS[1:]):

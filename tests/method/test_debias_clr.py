@@ -83,7 +83,7 @@ def test_bad_input_is_an_input_error(data, tmp_path):
         "cutout": lambda: fitted(X, groups, cutout=1.5),
         "NaN": lambda: fitted(X * np.nan, groups),
         "3 groups": lambda: fitted(X, np.arange(60) % 3),
-        "two in each class": lambda: fitted(X, np.arange(60) < 1),
+        "two are needed in each group": lambda: fitted(X, np.arange(60) < 1),
         "expecting 8 features": lambda: fitted(X, groups).transform(X[:, :3]),
         "cannot be loaded": lambda: DebiasCLR.load(tmp_path),
     }.items():

@@ -3,15 +3,22 @@ import re
 from debias_clr.project import project_file
 
 
-def printed_by(page, capsys):
-    text = project_file("docs", page).read_text()
-    exec(re.search(r"```python\n(.*?)```", text, re.DOTALL)[1], {})
+def example(page, place=0):
+    text, variables = project_file("docs", page).read_text(), {}
+    exec(re.findall(r"```python\n(.*?)```", text, re.DOTALL)[place], variables)
+    return variables
+
+
+def printed_by(page, capsys, place=0):
+    example(page, place)
     return [float(number) for number in capsys.readouterr().out.split()]
 
 
-def test_the_example_in_the_api_page_runs(tmp_path, monkeypatch, capsys):
+def test_the_examples_in_the_api_page_run(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
-    assert -2 < printed_by("python-api.md", capsys)[0] < 2
+    assert -2 < printed_by("python-api.md", capsys, 1)[0] < 2
+    leace, pca = example("python-api.md")["removed"]["value"]
+    assert pca < 0.2 < 0.7 < leace and (tmp_path / "comparison.png").exists()
 
 
 def test_the_example_of_a_mitigation_closes_its_gap(capsys):

@@ -8,9 +8,11 @@ from sklearn.metrics import roc_auc_score
 from debias_clr import DebiasCLR
 from debias_clr.debiasers import debias_clr, encoder, smote
 from debias_clr.evaluation import classifiers
+from debias_clr.evaluation.protocols import fit_and_predict
 from debias_clr.features.autoencoder import VitalAutoencoder
-from debias_clr.features.text import _encoder, embed_texts
-from debias_clr.study import Classifiers
+from debias_clr.features.featurize import TextEncoder
+from debias_clr.features.text import _encoder
+from noise import classifiers_of
 
 
 @pytest.fixture
@@ -48,15 +50,15 @@ def test_smote_in_blocks_still_balances_between_rows_of_the_rare_class(random, m
     assert off_curve.min() >= -1e-12 and 0 < off_curve.max() < 0.01
 
 
-def test_the_approximate_knn_and_svm_score_like_the_exact_ones(random, monkeypatch):
+def test_the_approximate_knn_and_svm_score_like_the_exact_ones(random, monkeypatch, tmp_path):
     X = random.normal(size=(2500, 4))
     y = (X[:, 0] * X[:, 1] + random.normal(0, 0.3, 2500) > 0).astype(int)
+    five = classifiers_of("07_length_of_stay", tmp_path)
+    models = {name: five[name] for name in ("knn", "svm")}
 
     def aucs():
-        found = classifiers.predict_with_each(
-            X[:1500], y[:1500], X[1500:], Classifiers().model_dump(), ("knn", "svm")
-        )
-        return np.array([roc_auc_score(y[1500:], score) for _, score in found.values()])
+        _, scores = fit_and_predict(models, X[:1500], y[:1500], X[1500:])
+        return np.array([roc_auc_score(y[1500:], score) for score in scores.values()])
 
     exact = aucs()
     monkeypatch.setattr(classifiers, "EXACT_UP_TO", 1000)
@@ -72,7 +74,9 @@ def test_the_gpu_agrees_with_the_cpu(trained, random, monkeypatch):
     def results():
         _encoder.cache_clear()
         autoencoder = VitalAutoencoder(8, 2, precision="float64", random_state=0).fit(series)
-        texts = embed_texts(["mild edema", "sepsis"], "sentence-transformers/all-MiniLM-L6-v2")
+        texts = TextEncoder("sentence-transformers/all-MiniLM-L6-v2").embed(
+            ["mild edema", "sepsis"]
+        )
         return trained(), autoencoder.transform(series), texts
 
     on_gpu = results()

@@ -10,14 +10,13 @@ from scipy.stats import fisher_exact, ttest_ind
 
 from benchmarks.audit import CHANGES, halves
 from debias_clr import load_cohort
-from debias_clr.pipeline import comparisons, inputs
+from debias_clr.evaluation.dataset import Dataset
+from debias_clr.pipeline import comparisons, inputs, words
 from debias_clr.pipeline.drift import Comparison, flagged
 from debias_clr.pipeline.presence import with_gone
 from debias_clr.pipeline.slices import COLUMNS
 from debias_clr.project import DEFAULT_STUDY
-from debias_clr.report.findings import audit as words
 from debias_clr.report.release import released
-from debias_clr.stages.dataset import Dataset
 from debias_clr.study import load_study
 
 LEVEL = 0.01

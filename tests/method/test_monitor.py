@@ -5,11 +5,13 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from cells import defined
 from debias_clr.fairness.risk_model import RiskModel
 from debias_clr.pipeline import monitor
 from debias_clr.pipeline.drift import Comparison, flagged
-from debias_clr.stages.audit import divide
 from noise import noise, run_in
+
+divide = defined("17_audit")["divide"]
 
 
 @pytest.fixture(scope="module")

@@ -26,7 +26,7 @@ def gap(Z):
     [(Leace(), 1e-5), (NullSpaceProjection(3), 0.01), (AdversarialEncoder(random_state=0), 0.3)],
 )
 def test_each_peer_closes_the_gap_between_means(peer, left):
-    Z = peer.fit(SHIFTED.X, SHIFTED.groups).transform(SHIFTED.X)
+    Z = peer.fit(SHIFTED.X, sensitive_features=SHIFTED.groups).transform(SHIFTED.X)
     assert gap(Z) / np.sqrt(Z.shape[1]) < left * gap(SHIFTED.X) / np.sqrt(8)
 
 

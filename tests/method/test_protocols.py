@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from cells import computed
 from debias_clr.lookup import where
-from debias_clr.stages import attribute_prediction, length_of_stay, sc_weat
-from noise import noise, run_in
+from noise import noise, on, run_in
 
 
 def everything_fitted(folder, change):
@@ -20,9 +20,10 @@ def everything_fitted(folder, change):
         stays.loc[held_out, "ethnicity"] = np.resize(
             ["hispanic", None, "non-hispanic"], held_out.sum()
         )
-    for stage in (attribute_prediction, sc_weat, length_of_stay):
-        stage.table(run, replace(data, stays=stays))
-    return {key: vars(fit) if hasattr(fit, "fit") else fit for key, fit in run.store.seen.items()}
+    run = on(run, replace(data, stays=stays))
+    for notebook in ("03_feature_selection", "05_training", "06_sc_weat", "07_length_of_stay"):
+        computed(notebook, run)
+    return {key: vars(fit) for key, fit in run.store.seen.items()}
 
 
 def test_held_out_labels_and_attributes_change_nothing_fitted(tmp_path):
@@ -45,15 +46,16 @@ def test_held_out_labels_and_attributes_change_nothing_fitted(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("stage", "version"),
+    ("notebook", "version"),
     [
-        (attribute_prediction, {"features": "sensitive"}),
-        (length_of_stay, {"embedding": "debias_clr"}),
+        ("03_feature_selection", {"features": "sensitive"}),
+        ("07_length_of_stay", {"embedding": "debias_clr"}),
     ],
 )
-def test_pure_noise_scores_at_chance_only_when_held_out(tmp_path, stage, version):
-    run = run_in(tmp_path)
-    tables = pd.concat(stage.table(run, noise(run, 1200, 60, seed)) for seed in range(8))
+def test_pure_noise_scores_at_chance_only_when_held_out(tmp_path, notebook, version):
+    run = run_in(tmp_path, methods=["debias_clr"], fractions=[0.8], bootstrap={"draws": 100})
+    runs = [on(run, noise(run, 1200, 60, seed)) for seed in range(8)]
+    tables = pd.concat(computed(notebook, each)["scores"] for each in runs)
     means = where(tables, **version).groupby(["protocol", "metric", "model"])["value"].mean()
     # An AUC on 8 × 240 held-out stays has a standard error of about 0.02.
     for metric in ("auc", "balanced_accuracy"):

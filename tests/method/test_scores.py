@@ -12,10 +12,10 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
 from debias_clr.evaluation.bootstrap import patient_weights, summarise, weighted_mean
-from debias_clr.evaluation.classifiers import predict_with_each
 from debias_clr.evaluation.metrics import classification_metrics
-from debias_clr.evaluation.splits import first_patients
-from debias_clr.study import Classifiers
+from debias_clr.evaluation.protocols import fit_and_predict
+from debias_clr.splits import first_patients
+from noise import classifiers_of
 
 
 @given(st.integers(0, 999))
@@ -64,10 +64,11 @@ def test_splits_keep_patients_whole_nest_and_ignore_row_order(random):
 
 
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
-def test_the_classifiers_are_the_stock_ones(random):
+@pytest.mark.parametrize("notebook", ["03_feature_selection", "07_length_of_stay"])
+def test_the_classifiers_are_the_stock_ones(random, tmp_path, notebook):
     X = random.normal(size=(300, 6)) * [1, 10, 1, 1, 5, 0]
     y = (X[:, 0] + random.normal(size=300) > 0).astype(int)
-    ours = predict_with_each(X[:200], y[:200], X[200:], Classifiers().model_dump())
+    ours, _ = fit_and_predict(classifiers_of(notebook, tmp_path), X[:200], y[:200], X[200:])
     stock = {
         "knn": KNeighborsClassifier(),
         "lr": make_pipeline(StandardScaler(), LogisticRegression(max_iter=500)),
@@ -76,4 +77,4 @@ def test_the_classifiers_are_the_stock_ones(random):
         "rf": RandomForestClassifier(random_state=0),
     }
     for name, model in stock.items():
-        assert (ours[name][0] == model.fit(X[:200], y[:200]).predict(X[200:])).all(), name
+        assert (ours[name] == model.fit(X[:200], y[:200]).predict(X[200:])).all(), name

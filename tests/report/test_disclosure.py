@@ -1,25 +1,33 @@
 """A small count must not follow from what is shown."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from debias_clr import InputError
+from cells import computed, table_of
+from debias_clr import InputError, open_run
+from debias_clr.evaluation.bootstrap import Bootstrap
+from debias_clr.evaluation.rows import counts_of
+from debias_clr.fairness.gap_rows import prediction_rows
 from debias_clr.fairness.inputs import Groups
 from debias_clr.report.release import released
 from debias_clr.rounding import rounded_confusion
-from debias_clr.stages import cohort_tables, length_of_stay
-from debias_clr.stages.gap_rows import prediction_rows
-from debias_clr.stages.rows import counts_of
-from debias_clr.study import load_study
-from extracts import cohort_of, ward
-from noise import noise, run_in
+from extracts import ward, write_study
+from noise import noise, on, run_in
 
 
 def shown(rows):
     return released(pd.DataFrame(rows), public_data=False)
+
+
+def rates(flags, y, groups):
+    """The rows for these flags of all the stays, each of which is a patient."""
+    stays = np.arange(len(y))
+    return prediction_rows(flags, ("model",), y, groups, stays, stays, bootstrap=Bootstrap(1000, 0))
 
 
 @given(st.lists(st.integers(0, 40), min_size=2, max_size=6))
@@ -32,32 +40,21 @@ def test_the_whole_less_the_shown_parts_is_never_a_small_count(sizes):
         assert hidden.sum() == sum(sizes) or (len(hidden) > 1 and hidden.sum() > 10)
 
 
-def test_one_patients_complement_is_hidden_in_every_table_of_counts(tmp_path):
-    cohort, study = cohort_of(tmp_path, ward(150, "s")), load_study(tmp_path / "study.yaml")
-    for rows, column in (
-        (cohort_tables.characteristics(study, cohort), "level"),
-        (cohort_tables.missing_inputs(study, cohort), "group"),
-        (cohort_tables.mapping(study, cohort, 11), "group"),
-    ):
-        table = shown(rows).set_index(column)
+def test_one_patients_complement_is_hidden_in_every_table_of_counts(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    run = open_run(write_study(tmp_path, ward(150, "s")))
+    computed("01_data_prep", run, until="missing_inputs")
+    for name, column in (("cohort", "level"), ("missing_inputs", "group"), ("groups", "group")):
+        table = run.report.tables[name].set_index(column)
         assert table.loc[["non-hispanic"], ["value", "n"]].isna().all(axis=None)
         assert table.loc[["female"], "value"].notna().all()
 
 
-def test_a_rate_is_hidden_if_few_patients_lie_on_either_side_of_it(tmp_path):
+def test_a_rate_is_hidden_if_few_patients_lie_on_either_side_of_it():
     y, codes = np.tile(np.repeat([0, 1], 50), 2), np.repeat([0, 1], 100)
     flags = np.arange(200) % 2
     flags[50:100] = np.arange(50) >= 3  # Three cases of the first group are missed.
-    stays = np.arange(200)
-    rows = prediction_rows(
-        run_in(tmp_path),
-        stays,
-        y,
-        Groups(codes, ["a", "b"]),
-        stays,
-        {("m",): flags, ("even",): stays % 2},
-        ("model",),
-    )
+    rows = rates({("m",): flags, ("even",): np.arange(200) % 2}, y, Groups(codes, ["a", "b"]))
     even = shown(rows).query("model == 'even'").set_index("metric")["value"]
     assert even["equalized_odds_difference"] == 0  # Less its change, it would give the hidden gap.
     assert np.isnan(even["equalized_odds_difference_change"])
@@ -69,21 +66,20 @@ def test_a_rate_is_hidden_if_few_patients_lie_on_either_side_of_it(tmp_path):
 
 
 def test_accuracy_is_hidden_with_a_small_confusion_cell_and_the_auc_is_not(tmp_path):
-    run = run_in(tmp_path)
-    data = noise(run, 500, 4)
+    run = run_in(tmp_path, methods=["debias_clr"], fractions=[0.8])
+    run, data = replace(run, protocols=("held_out",)), noise(run, 500, 4)
     data.X[:, 0] += 4 * data.stays["long_stay"]  # Leaves a handful of errors.
-    table = shown(length_of_stay.table(run, data, ("held_out",))).query(
+    table = table_of("07_length_of_stay", on(run, data), "length_of_stay").query(
         "model == 'lr' and embedding == 'raw'"
     )
     assert list(table.dropna(subset="value")["metric"]) == ["auc"]
 
 
-def test_rates_and_gaps_are_those_of_the_rounded_counts(tmp_path):
+def test_rates_and_gaps_are_those_of_the_rounded_counts():
     cells = [[41, 17, 12, 33], [58, 24, 21, 16]]  # By group: TN, FP, FN and TP.
     codes, cell = np.divmod(np.repeat(range(8), np.ravel(cells)), 4)
-    (y, flags), stays = np.divmod(cell, 2), np.arange(len(cell))
-    groups = Groups(codes, ["a", "b"])
-    rows = prediction_rows(run_in(tmp_path), stays, y, groups, stays, {("m",): flags}, ("model",))
+    y, flags = np.divmod(cell, 2)
+    rows = rates({("m",): flags}, y, Groups(codes, ["a", "b"]))
     table = shown(rows).set_index(["group", "metric"])
     assert list(table.loc[("a", "true_positive_rate"), ["n", "events"]]) == [105, 45]
     expected = {
@@ -98,14 +94,12 @@ def test_rates_and_gaps_are_those_of_the_rounded_counts(tmp_path):
         assert table["value"][key] == round(value, 3), key
 
 
-def test_rounding_never_turns_one_changed_flag_into_a_clear_change(tmp_path):
+def test_rounding_never_turns_one_changed_flag_into_a_clear_change():
     y, codes, stays = np.arange(400) % 2, np.arange(400) // 200, np.arange(400)
     before = np.isin(stays, np.flatnonzero(y)[:52]) | (stays % 4 == 0) | (stays % 8 == 7) * codes
     after = before | (stays == 199)  # Group a's 52 cases found, shown as 50, become 53, or 55.
     flags = {("before",): before, ("after",): after}
-    rows = prediction_rows(
-        run_in(tmp_path), stays, y, Groups(codes, ["a", "b"]), stays, flags, ("m",)
-    )
+    rows = rates(flags, y, Groups(codes, ["a", "b"]))
     change = shown(rows).set_index("metric").loc["equalized_odds_difference_change"]
     assert change["value"] == 0.05 and change["low"] <= 0
 

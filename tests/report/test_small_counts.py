@@ -4,12 +4,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from debias_clr import load_cohort
-from debias_clr.report.writer import Report
-from debias_clr.stages import cohort_tables, data_bias
-from debias_clr.stages.dataset import Dataset
-from debias_clr.stages.gap_rows import groups_of, prediction_rows
-from debias_clr.stages.run import open_run
+from cells import computed
+from debias_clr.evaluation.dataset import Dataset
+from debias_clr.fairness.gap_rows import groups_of, prediction_rows
+from debias_clr.workflow.run import open_run
 from extracts import write_study
 from solver import Solver, stays_of
 
@@ -54,42 +52,32 @@ def planted(seed):
 def publish(folder, seed):
     """Writes each table that is made of counts. Returns the solver, which has read them."""
     settings = {"attributes": ["gender", "ethnicity", "race"], "bootstrap": {"draws": 100}}
-    study_file = write_study(folder, planted(seed), **settings)
-    run, cohort = open_run(study_file), load_cohort(study_file)
+    run = open_run(write_study(folder, planted(seed), **settings))
+    cohort = computed("01_data_prep", run, until="missing_inputs")["cohort"]
+    run.saved["01_data_prep", "cohort"] = cohort
+    computed("15_bias_in_the_data", run)
     study, random = run.study, np.random.default_rng(seed)
     data = Dataset.without_features(cohort.stays, study.attributes)
     y, scored = cohort.stays["long_stay"].to_numpy(int), np.flatnonzero(data.training(0, 0.7))
     flags = y ^ (random.random(len(y)) < random.choice([0.03, 0.15, 0.4]))
     predictions = [
         prediction_rows(
-            run,
-            data.patients,
-            y,
-            groups_of(data, each.column),
-            scored,
             {("m",): flags[scored]},
             ("model",),
+            y,
+            groups_of(data, each.column),
+            data.patients,
+            scored,
+            bootstrap=run.bootstrap,
         ).assign(attribute=each.column)
         for each in study.attributes
     ]
-    tables = {
-        "cohort_flow": cohort_tables.flow(cohort),
-        "cohort": cohort_tables.characteristics(study, cohort),
-        "groups": cohort_tables.mapping(study, cohort, study.quotable_from),
-        "missing_inputs": cohort_tables.missing_inputs(study, cohort),
-        "missing_by_group": data_bias.missing(run, cohort),
-        "exclusions_by_group": data_bias.exclusions(run, cohort),
-        "unknown_attributes": data_bias.unknown(run, cohort),
-        "vital_frequency": data_bias.frequency(run, cohort),
-        "predictions": pd.concat(predictions, ignore_index=True),
-    }
-    for name, rows in tables.items():
-        Report(run).table(name, rows)
+    run.report.table("predictions", pd.concat(predictions, ignore_index=True))
     flag = np.where(np.isin(range(len(y)), scored), np.where(flags, "yes", "no"), "not held out")
     solver = Solver(
         stays_of(cohort, flag=flag), {each.column: each.groups for each in study.attributes}
     )
-    assert not solver.read(run.folders.public)
+    assert set(solver.read(run.folders.public)) == {"cleaning"}  # It counts rows, not stays.
     return solver
 
 

@@ -2,15 +2,15 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from cells import findings_of
 from debias_clr import InputError
 from debias_clr.project import project_file
-from debias_clr.report import views
-from debias_clr.report.findings.phrases import CHANGE, by_direction
-from debias_clr.report.published import kappa_check, published
-from debias_clr.report.writer import Report
-from debias_clr.stages.run import open_run
+from debias_clr.report.layout import counts
+from debias_clr.report.phrases import CHANGE, by_direction
+from debias_clr.report.published import published
 from debias_clr.workflow.accept import BLOCK, readme_findings
-from debias_clr.workflow.outputs import committed_outputs
+from debias_clr.workflow.order import committed_outputs
+from debias_clr.workflow.run import open_run
 from extracts import write_study
 
 COUNTS = pd.DataFrame(
@@ -26,7 +26,7 @@ COUNTS = pd.DataFrame(
 @pytest.fixture
 def report_of(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    return lambda **settings: Report(open_run(write_study(tmp_path, **settings)))
+    return lambda **settings: open_run(write_study(tmp_path, **settings)).report
 
 
 def test_small_counts_of_patients_are_suppressed_and_the_rest_rounded(report_of):
@@ -51,17 +51,17 @@ def test_by_hand_it_writes_to_scratch_and_formulas_stay_text(report_of, tmp_path
 
 def test_only_what_was_made_from_a_published_table_is_shown(report_of, tmp_path):
     report = report_of()
-    for view in (COUNTS, views.counts(COUNTS.assign(low=None, status=None), ["level"])):
+    for view in (COUNTS, counts(COUNTS.assign(low=None, status=None), ["level"])):
         with pytest.raises(InputError, match="not made from a published table"):
             report.show("counts", view)
     assert not list(tmp_path.rglob("views/*"))
-    report.show("counts", views.counts(report.table("counts", COUNTS), ["level"]))
+    report.show("counts", counts(report.table("counts", COUNTS), ["level"]))
     assert "105" in next(tmp_path.rglob("counts.md")).read_text()
 
 
 def test_a_view_is_a_csv_too_with_its_counts_protected_and_its_formulas_text(report_of, tmp_path):
     report = report_of()
-    view = views.counts(report.table("counts", COUNTS.assign(level=[*"abc", "=1+1"])), ["level"])
+    view = counts(report.table("counts", COUNTS.assign(level=[*"abc", "=1+1"])), ["level"])
     report.show("shown", view.set_axis(["@ward", "Stays †"], axis="columns"))
     text = next(tmp_path.rglob("views/shown.csv")).read_text(encoding="utf-8")
     assert text.splitlines() == [
@@ -87,7 +87,8 @@ def test_the_published_numbers_agree_with_the_papers_text():
     assert list(cohort[["gender", "ethnicity", "length of stay"]]) == [2429] * 3
     best = published("attribute_prediction").groupby("attribute")["published"].max()
     assert best.to_dict() == {"gender": 0.702, "ethnicity": 0.863}
-    assert kappa_check() == (25, 30)
+    kappa = findings_of("07_length_of_stay")["length_of_stay"]["kappa"]
+    assert kappa.startswith("In 25 of the 30 rows")
 
 
 def test_the_readme_states_the_committed_findings():

@@ -29,6 +29,17 @@ PARTS = (
     "data/published",
     "profiles",
 )
+MY_MODULE = """
+class Mine:
+    def __init__(self, width):
+        self.width = width
+
+    def fit(self, X, y, *, sensitive_features):
+        return self
+
+    def transform(self, X):
+        return X[:, : self.width]
+"""
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -40,6 +51,12 @@ def pytest_collection_modifyitems(items):
 
 
 class Project:
+    # What would rerun, without running it.
+    PLAN = (
+        "DEBIAS_CLR_STUDY=studies/small.yaml "
+        "snakemake --dry-run --cores 1 --nolock --rerun-triggers mtime params input"
+    )
+
     def __init__(self, top):
         self.top, self.results = top, top / "results/small"
         for part in PARTS:
@@ -71,10 +88,13 @@ class Project:
         output = self.shell(f"debias-clr run studies/small.yaml {options}")
         return re.findall(r"(?m)^(?:Running|Building the) (\d+|book)", output)
 
+    def planned(self):
+        return " ".join(
+            sorted(re.findall(r"(?m)^(?:local)?rule (\d+|book)", self.shell(self.PLAN)))
+        )
+
     def fits(self):
-        return {
-            path: path.stat().st_mtime_ns for path in self.top.glob("results/.store/**/output.pkl")
-        }
+        return {path: path.stat().st_mtime_ns for path in self.top.glob("results/.store/*.pkl")}
 
     @contextmanager
     def edited(self, file, old, new):
@@ -96,8 +116,10 @@ def write_own_study(project):
         "ethnicity",
     ]
     settings |= {"name": "St. Anne’s <b>{{ x }} $(touch y)", "text_model": "./model"}
+    settings["debiasers"] = {"mine": {"class": "my_module:Mine", "parameters": {"width": 4}}}
     save_model(small["text_model"], None, project.top / "own/model")
     write_study(project.top / "own", ward(240, MARKER), **settings)
+    (project.top / "own/my_module.py").write_text(MY_MODULE)
 
 
 @pytest.fixture

@@ -8,8 +8,8 @@ def test_extended_results_are_marked_and_flagged_once_their_code_changes(extende
     assert verdicts.groupby("settings")["value"].count()[["authors", "best"]].tolist() == [7, 7]
     steps = pd.read_csv(project.results / "extended/equal_steps.csv").query("metric == 'steps'")
     assert steps["value"].nunique() == 1
-    with project.edited("lib/debias_clr/stages/timing.py", "REPEATS = 3", "REPEATS = 4"):
-        project.jobs("--only verdict.csv")
+    with project.edited("notebooks/extended.ipynb", "REPEATS = 3", "REPEATS = 4"):
+        assert project.jobs() == ["12", "book"]
     assert (
         "OUT OF DATE: the code" in (project.results / "public/views/verdict.notes.md").read_text()
     )

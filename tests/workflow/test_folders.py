@@ -9,9 +9,9 @@ import pytest
 
 from debias_clr import InputError, load_pipeline
 from debias_clr.folders import claim_folders, find_folders
-from debias_clr.stages.run import open_run
 from debias_clr.study import load_study
 from debias_clr.workflow import launch, verify
+from debias_clr.workflow.run import open_run
 from extracts import CLEAN, write_study
 
 SAVED = Path(__file__).parent / "saved-pipeline-1/pipeline"
@@ -49,7 +49,7 @@ def test_names_that_differ_only_in_signs_get_a_folder_each(root):
     tops = [claimed(root, file) for file in files]
     assert len(set(tops)) == len(names)
     assert [tops[place].name for place in (0, 4, 6)] == ["Age _65", "_store", "ward"]
-    assert [open_run(file).results for file in files] == tops
+    assert [open_run(file).results.top for file in files] == tops
     shutil.rmtree(tops[0])
     assert claimed(root, files[1]) == tops[1]
 

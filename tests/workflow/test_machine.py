@@ -13,8 +13,8 @@ import nbformat
 import psutil
 import pytest
 
-from debias_clr import InputError, cli
-from debias_clr.workflow import locks
+from debias_clr import InputError, cli, locks
+from debias_clr.report.outputs import CHECKED
 from debias_clr.workflow.book import JUPYTER_BOOK
 from extracts import write_study
 
@@ -26,7 +26,7 @@ FITS = """
 import time, numpy
 from functools import partial
 from pathlib import Path
-from debias_clr.stages.run import open_run
+from debias_clr.workflow.run import open_run
 
 def wait(number):
     Path(f"worker-{number}").touch()
@@ -36,7 +36,7 @@ def fill():
     return numpy.zeros(10**6)
 
 def run(*calls):
-    open_run().store.results("Fits", dict(enumerate(calls)))
+    open_run().store.each("Fits", calls.__getitem__, range(len(calls)))
 """
 
 
@@ -45,16 +45,15 @@ def tiny(bare_project):
     """The real workflow, whose first notebook is the code given to `tiny.notebook`."""
 
     def notebook(code):
-        code += "\n# report.table('stand_in')\nopen('public/tables/stand_in.csv', 'w').close()"
-        cells = [nbformat.v4.new_code_cell(code)]
+        written = {"data": {"text/markdown": ""}, "metadata": {CHECKED: {"table": "stand_in"}}}
+        code += f"\ndisplay({written['data']}, metadata={written['metadata']}, raw=True)"
+        outputs = [nbformat.v4.new_output("display_data", **written)]
+        cells = [nbformat.v4.new_code_cell(code, outputs=outputs)]
         nbformat.write(
             nbformat.v4.new_notebook(cells=cells, metadata={"language_info": {"name": "python"}}),
             bare_project.top / "notebooks/01_data_prep.ipynb",
         )
 
-    snakefile = bare_project.top / "Snakefile"
-    text = snakefile.read_text(encoding="utf-8").replace('["private/stays.parquet"]', "[]")
-    snakefile.write_text(text, encoding="utf-8")
     (bare_project.top / "lib/fits.py").write_text(FITS)
     write_study(bare_project.top)
     bare_project.notebook = notebook
@@ -97,7 +96,7 @@ def test_the_jobs_end_with_the_launcher(tiny, number):
 
 
 def job(code, **variables):
-    start = "from debias_clr.workflow.locks import end_with_run\nend_with_run()\n"
+    start = "from debias_clr.locks import end_with_run\nend_with_run()\n"
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     return subprocess.Popen(
         [sys.executable, "-uc", start + code], env=os.environ | variables, **pipes

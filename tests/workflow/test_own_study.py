@@ -3,8 +3,8 @@
 import pandas as pd
 
 from debias_clr import load_cohort
-from debias_clr.evaluation.splits import first_patients
 from debias_clr.report.disclosure import UNDECLARED
+from debias_clr.splits import first_patients
 from debias_clr.study import load_study
 from extracts import MARKER
 from solver import Solver, stays_of

@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 from debias_clr import InputError, load_pipeline
-from debias_clr.report.findings.audit import changes
+from debias_clr.pipeline.words import changes
 from extracts import MARKER, ward, write_study
 
 

@@ -11,13 +11,10 @@ RUN = "DEBIAS_CLR_RESULTS=cluster debias-clr run studies/small.yaml --profile sl
 
 def test_a_cancelled_job_resumes_and_the_tables_equal_a_local_runs(project):
     def fits():
-        return {
-            file: file.stat().st_mtime_ns
-            for file in project.top.glob("cluster/.store/**/output.pkl")
-        }
+        return {file: file.stat().st_mtime_ns for file in project.top.glob("cluster/.store/*.pkl")}
 
     with project.start(RUN) as first:
-        while not list(project.top.glob("cluster/small/private/logs/paper_fits/*/*.log")):
+        while not list(project.top.glob("cluster/small/private/logs/paper_fits/*/*/*.log")):
             assert first.poll() is None, first.stdout.read()
             time.sleep(0.2)
         project.shell("scancel --me")

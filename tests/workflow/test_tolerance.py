@@ -77,7 +77,7 @@ def test_a_chaotic_learners_fits_may_scatter_but_not_all_move_one_way():
     [
         ({"metric": "share_gap"}, "exact"),
         ({"metric": "size_change"}, "smooth"),
-        ({"metric": "auc", "model": "strongest", "splits": 5}, "steady"),
+        ({"metric": "auc", "model": "strongest", "splits": 5}, "strongest"),
         ({"metric": "auc", "model": "mean"}, "averaged"),
         ({"metric": "accuracy", "model": "lr"}, "jumpy"),
         ({"metric": "auc", "model": "linear", "embedding": "adversarial"}, "chaotic"),

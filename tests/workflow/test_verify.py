@@ -1,4 +1,7 @@
-"""Verification passes on the small study's own outputs, and fails on a fault in any stage."""
+"""Verification passes on the small study's own outputs, and fails on a fault in any stage.
+
+The store is warm, so this also shows that an edit to `lib/` gets no old fit.
+"""
 
 import pytest
 
@@ -9,8 +12,15 @@ from debias_clr.workflow.agreement import compare_run
 from debias_clr.workflow.verify_report import report_text
 agreement = compare_run(Path("results/small/public"))
 print(report_text("small", not agreement.faults, True, agreement, 60))'"""
-# The file in lib/debias_clr/, the right code, the wrong code, the notebook, and what it must say.
+# The file, from lib/debias_clr/, the right code, the wrong code, the notebook, and what it must say.
 FAULTS = {
+    "eICU's stays end ten times too soon": (
+        "sources/eicu.py",
+        'clock["admit"]) / 60,',
+        'clock["admit"]) / 600,',
+        "01",
+        "cohort_flow.csv differs",
+    ),
     "a long stay begins a day early": (
         "cohort/length_of_stay.py",
         "LONG_FROM_DAYS = 8",
@@ -54,9 +64,9 @@ FAULTS = {
         "sc_weat.csv differs",
     ),
     "a probe is trained on the stays that it scores": (
-        "stages/probing.py",
-        "(folds != fold, folds == fold)",
-        "(folds >= 0, folds == fold)",
+        "evaluation/probing.py",
+        "(fold != each, fold == each)",
+        "(fold >= 0, fold == each)",
         "08",
         "leakage.csv differs",
     ),
@@ -67,19 +77,33 @@ FAULTS = {
         "13",
         "fairness.csv differs",
     ),
+    "reweighting favours the larger group": (
+        "fairness/mitigations/preprocessing.py",
+        "weights / weights.mean()",
+        "(weights.mean() / weights) ** 4",
+        "13",
+        "fairness.csv differs",
+    ),
+    "an audit's probe is trained on the stays that it scores": (
+        "pipeline/monitor.py",
+        "usable & (fold != each)",
+        "usable",
+        "17",
+        "pipeline_references.csv differs",
+    ),
     "a sentence's numbers change size and sign": (
-        "report/findings/method.py",
-        "{span(moved)}",
-        "{span(-10 * moved)}",
-        "05",
+        "report/phrases.py",
+        "{number(values.max(), digits)}",
+        "{number(-10 * values.max(), digits)}",
+        "04",
         "A sentence changed",
     ),
     "two columns of a printed table are swapped": (
-        "report/views.py",
-        '"first_loss"}),\n        "Last loss": Column({"metric": "last_loss"',
-        '"last_loss"}),\n        "Last loss": Column({"metric": "first_loss"',
-        "05",
-        "The printed table `training` changed",
+        "../../notebooks/04_counterfactuals.ipynb",
+        "3) for m in METRICS",
+        "3) for m in METRICS[::-1]",
+        "04",
+        "The printed table `counterfactuals` changed",
     ),
 }
 
@@ -91,7 +115,7 @@ def accepted(extended):
 
 
 def test_a_rerun_agrees(accepted):
-    assert " passed" in accepted.shell(f"{NBVAL} notebooks")
+    assert " passed" in accepted.shell(f"{NBVAL} notebooks/[0-9]*")
 
 
 @pytest.mark.parametrize("fault", FAULTS)

@@ -6,8 +6,9 @@ import numpy as np
 
 from debias_clr.cohort.cohort import Cohort
 from debias_clr.cohort.sepsis import has_sepsis
+from debias_clr.evaluation.dataset import Dataset
+from debias_clr.evaluation.probing import MIN_HELD_OUT
 from debias_clr.sources.extract import VITALS
-from debias_clr.stages.dataset import MIN_HELD_OUT, Dataset
 from debias_clr.study import Study
 
 

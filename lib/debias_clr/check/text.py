@@ -5,25 +5,27 @@ from pathlib import Path
 import pandas as pd
 
 from debias_clr.check.sections import shortfalls
-from debias_clr.cohort.build import build_cohort, cohort_settings
+from debias_clr.cohort.build import cohort_of
 from debias_clr.cohort.cohort import Cohort
 from debias_clr.cohort.diagnoses import commonest
 from debias_clr.errors import InputError
+from debias_clr.report import cohort_tables
 from debias_clr.report.release import released
 from debias_clr.rounding import MIN_PATIENTS, ROUND_TO
-from debias_clr.stages import cohort_tables
 from debias_clr.study import Study
 
 
 def check(study: Study) -> str:
     """Raises with every fault, if there are any."""
-    cohort = build_cohort(**cohort_settings(study))
+    cohort = cohort_of(study)
     model = Path(study.text_model)
     if model.is_absolute() and not (model / "config.json").exists():
         raise InputError(f"text_model: {model} has no config.json, so it is no model's folder")
-    by_group = _cells(study, cohort_tables.left_out(study, cohort))
-    missing = _cells(study, cohort_tables.missing_inputs(study, cohort))
-    groups = cohort_tables.mapping(study, cohort, study.quotable_from)
+    by_group = _cells(study, cohort_tables.left_out(cohort, study.attributes))
+    missing = _cells(
+        study, cohort_tables.missing_inputs(cohort, study.attributes, study.public_data)
+    )
+    groups = cohort_tables.mapping(cohort, study.attributes, study.quotable_from)
     unknown = commonest(cohort.unknown_codes, study.quotable_from).assign(metric="rows")
     parts = {
         "The commonest unknown diagnosis codes that may be named": listed_counts(

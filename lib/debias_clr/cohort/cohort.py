@@ -5,9 +5,12 @@ from typing import Self
 
 import pandas as pd
 
+from debias_clr.sources.extract import VITALS
+
 NO_DIAGNOSIS = "no other diagnosis"
 NO_REPORT = "no report"
 PLACEHOLDERS = {"diagnosis": NO_DIAGNOSIS, "procedure": NO_REPORT}
+KINDS = tuple(PLACEHOLDERS)  # Of text, and of phenotype.
 
 
 @dataclass(frozen=True)
@@ -41,6 +44,17 @@ class Cohort:
         if self.reading_counts is not None:
             return self.reading_counts
         return self.vitals.groupby(["stay_id", "vital"]).size().unstack()
+
+    def missing_inputs(self) -> dict[str, pd.Series]:
+        """For each of the two texts and the six vitals, a mask of the stays that lack it."""
+        lacks = {
+            f"{kind} text": self.stays[f"{kind}_text"] == text
+            for kind, text in PLACEHOLDERS.items()
+        }
+        for vital in VITALS:
+            measured = self.vitals["stay_id"][self.vitals["vital"] == vital]
+            lacks[vital] = ~self.stays["stay_id"].isin(measured.unique())
+        return lacks
 
     def start_hours(self) -> pd.Series:
         """When each stay's intensive care began; admission, where the source does not say."""

@@ -14,7 +14,7 @@ LONG_FROM_DAYS = 8
 
 
 def label_stays(stays: pd.DataFrame) -> pd.DataFrame:
-    """A stay that has not ended gets no class and no label."""
+    """The stays with `los_class` and `long_stay`, from `los_days`. An open stay gets neither."""
     days = stays["los_days"].astype("Int64" if stays["los_days"].hasnans else int)
     classes = pd.cut(days, [-1, *CLASSES.values()], labels=list(CLASSES))
     return stays.assign(los_days=days, los_class=classes, long_stay=days >= LONG_FROM_DAYS)

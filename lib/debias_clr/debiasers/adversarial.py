@@ -1,15 +1,15 @@
 """An adversarial encoder (after Edwards and Storkey, 2015), as a peer."""
 
-from typing import Self
+from typing import ClassVar, Self
 
 import numpy as np
 import torch
+from numpy.typing import ArrayLike
 from torch.nn.functional import binary_cross_entropy_with_logits as cross_entropy
 from torch.optim import Adam
 
-from debias_clr.debiasers.components import standardise
-from debias_clr.debiasers.controls import Bottleneck
-from debias_clr.debiasers.linear_erasers import require_both
+from debias_clr.debiasers.components import Bottleneck, standardise
+from debias_clr.debiasers.inputs import rows_with_a_group
 from debias_clr.grid import on_grid
 from debias_clr.saving import Saveable
 
@@ -24,6 +24,8 @@ class AdversarialEncoder(Saveable):
     They take turns. The encoder gains by reconstructing, and by raising the MLP's loss.
     """
 
+    _parameter_constraints: ClassVar[dict] = {}
+
     def __init__(
         self, steps: int = 300, weight: float = 5.0, random_state: int | None = None
     ) -> None:
@@ -31,12 +33,13 @@ class AdversarialEncoder(Saveable):
         self.weight = weight
         self.random_state = random_state
 
-    def fit(self, X: np.ndarray, groups: np.ndarray) -> Self:
-        require_both(groups)
+    def fit(self, X: ArrayLike, y: object = None, *, sensitive_features: ArrayLike) -> Self:
+        """Fit on the rows that are in one of two groups. `y` is unused."""
+        X, groups, _ = rows_with_a_group(self, X, sensitive_features)
         components = Bottleneck(COMPONENTS).fit(X)
         self.mean_, self.scale_ = components.mean_, components.scale_
         self.axes_ = components.axes_ / components.scores(X).std()
-        x, y = torch.tensor(on_grid(self._inputs(X), 2.0**-10)), torch.tensor(groups).double()
+        x, labels = torch.tensor(on_grid(self._inputs(X), 2.0**-10)), torch.tensor(groups).double()
         balance = torch.tensor(len(groups) / 2 / np.bincount(groups)[groups])
         random, width = np.random.default_rng(self.random_state), x.shape[1]
         size = min(CODE, max(1, 3 * width // 4))
@@ -48,7 +51,7 @@ class AdversarialEncoder(Saveable):
         encoder = Adam([encode, decode], 0.003, BETAS)
 
         def guessing(code: torch.Tensor) -> torch.Tensor:
-            return cross_entropy(torch.tanh(code @ hidden) @ readout, y, balance)
+            return cross_entropy(torch.tanh(code @ hidden) @ readout, labels, balance)
 
         for _ in range(self.steps):
             code = x @ encode

@@ -1,5 +1,7 @@
 """Standardised features and their principal components."""
 
+from typing import Self
+
 import numpy as np
 
 from debias_clr.errors import TooFewError
@@ -25,3 +27,28 @@ def principal_components(Z: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     axes = axes @ Z / np.sqrt(squares)[:, None] if wide else axes
     # An axis's sign is arbitrary, and would differ between machines.
     return squares / len(Z), axes * np.sign(axes @ np.cos(np.arange(Z.shape[1])))[:, None]
+
+
+class Bottleneck:
+    """Projects standardised features on `width` principal axes, or on as many random ones."""
+
+    def __init__(self, width: int, principal: bool = True, random_state: int | None = None) -> None:
+        self.width = width
+        self.principal = principal
+        self.random_state = random_state
+
+    def fit(self, X: np.ndarray) -> Self:
+        self.mean_, self.scale_ = X.mean(axis=0, dtype=np.float64), X.std(axis=0, dtype=np.float64)
+        if self.principal:
+            _, axes = principal_components(standardise(X, self.mean_, self.scale_))
+            self.axes_ = axes[: self.width]
+        else:
+            drawn = np.random.default_rng(self.random_state).normal(size=(X.shape[1], self.width))
+            self.axes_ = np.linalg.qr(drawn)[0].T
+        return self
+
+    def scores(self, X: np.ndarray) -> np.ndarray:
+        return standardise(X, self.mean_, self.scale_) @ self.axes_.T
+
+    def transform(self, X: np.ndarray) -> np.ndarray:
+        return (self.scores(X) @ self.axes_ * self.scale_ + self.mean_).astype(X.dtype)

@@ -1,5 +1,6 @@
 """Debias-CLR as a scikit-learn transformer."""
 
+import math
 from functools import partial
 from numbers import Integral, Real
 from typing import ClassVar, Self
@@ -14,7 +15,7 @@ from debias_clr.debiasers.base import Debiaser
 from debias_clr.debiasers.cutout import cut_out
 from debias_clr.debiasers.encoder import encode, initial_weights, is_wide, loss_and_gradients
 from debias_clr.debiasers.equation1_nt_xent import MIN_TEMPERATURE
-from debias_clr.debiasers.inputs import matrix, two_groups
+from debias_clr.debiasers.inputs import matrix, rows_with_a_group
 from debias_clr.debiasers.lars import Lars
 from debias_clr.debiasers.pairs import Pairs
 from debias_clr.debiasers.selection import SensitiveFeatures
@@ -50,6 +51,8 @@ class DebiasCLR(Debiaser):
         "mi_neighbors": [Interval(Integral, 1, None, closed="left")],
         "smote_neighbors": [Interval(Integral, 1, None, closed="left")],
         "precision": [StrOptions({"float32", "bfloat16"})],
+        "steps": [Interval(Integral, 1, None, closed="left"), None],
+        "selection_seed": [Interval(Integral, 0, 2**32, closed="left"), None],
     }
 
     def __init__(
@@ -69,6 +72,8 @@ class DebiasCLR(Debiaser):
         mi_neighbors: int = 3,
         smote_neighbors: int = 5,
         precision: str = "float32",
+        steps: int | None = None,
+        selection_seed: int | None = None,
     ) -> None:
         self.cutout = cutout
         self.epochs = epochs
@@ -84,6 +89,8 @@ class DebiasCLR(Debiaser):
         self.mi_neighbors = mi_neighbors
         self.smote_neighbors = smote_neighbors
         self.precision = precision
+        self.steps = steps
+        self.selection_seed = selection_seed
 
     def fit(
         self,
@@ -97,13 +104,9 @@ class DebiasCLR(Debiaser):
 
         `selected`, a mask of the sensitive features, spares selecting them again.
         """
-        rows = matrix(self, X, fitting=True)
-        groups, self.groups_ = two_groups(X, sensitive_features)
-        if (groups < 0).any():
-            rows, groups = rows[groups >= 0], groups[groups >= 0]
+        rows, groups, self.groups_ = rows_with_a_group(self, X, sensitive_features)
         if selected is None:
-            settings = {name: getattr(self, name) for name in SensitiveFeatures().get_params()}
-            selected = SensitiveFeatures(**settings).fit(rows, groups).support_
+            selected = self.selector().fit(rows, groups).support_
         self.sensitive_ = np.asarray(selected)
         if self.sensitive_.dtype != bool or self.sensitive_.shape != rows.shape[1:]:
             raise InputError("selected: expected one True or False for each feature")
@@ -121,7 +124,17 @@ class DebiasCLR(Debiaser):
             raise InputError("X: a value is too large to compute with. Rescale the features")
         return embedded
 
+    def selector(self) -> SensitiveFeatures:
+        """The unfitted step by which `fit` chooses the sensitive features."""
+        seed = self.random_state if self.selection_seed is None else self.selection_seed
+        return SensitiveFeatures(
+            self.sensitive_share, self.mi_neighbors, self.smote_neighbors, seed
+        )
+
     def _train(self, X: np.ndarray, groups: np.ndarray) -> None:
+        epochs = self.epochs
+        if epochs and self.steps:
+            epochs = max(1, round(self.steps / math.ceil(len(X) / self.batch_size)))
         # Separate streams, so that cutout changes neither the first weights nor the batches.
         for_weights, for_masks, for_batches = np.random.default_rng(self.random_state).spawn(3)
         swapped = Counterfactuals.of(X, groups, self.sensitive_)
@@ -130,7 +143,7 @@ class DebiasCLR(Debiaser):
         tensor = partial(torch.as_tensor, device=device())
         own, kept, other, means = (tensor(np.ascontiguousarray(p, np.float32)) for p in parts)
         pairs = Pairs(own, kept, other, means)
-        if len(X) <= min(MAX_ROWS_WITH_GRAMS, self.epochs * self.batch_size) and is_wide(
+        if len(X) <= min(MAX_ROWS_WITH_GRAMS, epochs * self.batch_size) and is_wide(
             self.n_features_in_, self.hidden
         ):
             pairs = pairs.with_grams()
@@ -140,8 +153,8 @@ class DebiasCLR(Debiaser):
         first = self._reordered(self._initial(for_weights), order)
         weights = [tensor(np.ascontiguousarray(weight)) for weight in first]
         lars = Lars(weights, self.learning_rate, self.momentum, self.weight_decay, self.trust)
-        self.loss_curve_, self.n_steps_ = np.zeros(self.epochs), 0
-        for epoch in range(self.epochs):
+        self.loss_curve_, self.n_steps_ = np.zeros(epochs), 0
+        for epoch in range(epochs):
             for batch in tensor(for_batches.permutation(len(X))).split(self.batch_size):
                 if len(batch) < 2:  # One pair has no negative sample, and so no gradient.
                     continue

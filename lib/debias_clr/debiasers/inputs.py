@@ -44,11 +44,11 @@ def refuse_huge(rows: np.ndarray) -> None:
         raise ValueError(f"a value is beyond ±{LARGEST:g}, too large to compute with")
 
 
-def numbers(values: ArrayLike, name: str) -> np.ndarray:
+def numbers(values: ArrayLike, name: str, dtype: object = np.float64) -> np.ndarray:
     """A matrix of finite floats."""
     with checking(name):
         refuse_dates(values)
-        rows = check_array(values, dtype=np.float64)
+        rows = check_array(values, dtype=dtype)
         refuse_huge(rows)
     return rows
 
@@ -70,6 +70,21 @@ def matrix(estimator: BaseEstimator, X: ArrayLike, fitting: bool) -> np.ndarray:
         )
         refuse_huge(rows)
     return rows.toarray() if issparse(rows) else rows
+
+
+def aligned(**inputs: object) -> None:
+    """All have one length, and those from pandas one index."""
+    given = {name: value for name, value in inputs.items() if value is not None}
+    indexes = {k: v.index for k, v in given.items() if isinstance(v, pd.Series | pd.DataFrame)}
+    for name, index in indexes.items():
+        if not index.equals(indexes[first := next(iter(indexes))]):
+            raise InputError(f"{name}: its index differs from that of {first}")
+    try:
+        lengths = {name: _num_samples(value) for name, value in given.items()}
+    except TypeError:
+        raise InputError(f"{', '.join(given)}: expected one value per row in each") from None
+    if len(set(lengths.values())) > 1:
+        raise InputError(f"The inputs differ in length: {lengths}")
 
 
 def labels_of(X: ArrayLike, labels: ArrayLike, name: str) -> tuple[np.ndarray, list]:
@@ -98,3 +113,16 @@ def two_groups(X: ArrayLike, sensitive_features: ArrayLike) -> tuple[np.ndarray,
             "Set the others to None"
         )
     return codes, groups
+
+
+def rows_with_a_group(
+    estimator: BaseEstimator, X: ArrayLike, sensitive_features: ArrayLike
+) -> tuple[np.ndarray, np.ndarray, list]:
+    """For a fit: the rows whose group is known, their groups as 0 and 1, and the groups' names."""
+    rows = matrix(estimator, X, fitting=True)
+    groups, names = two_groups(X, sensitive_features)
+    if (groups < 0).any():
+        rows, groups = rows[groups >= 0], groups[groups >= 0]
+    if np.bincount(groups).min() < 2:
+        raise TooFewError("too few stays: two are needed in each group")
+    return rows, groups, names

@@ -1,32 +1,37 @@
-"""Two published linear erasers, as peers. `groups` is 0 or 1 for each row."""
+"""Two published linear erasers, as peers."""
 
-from typing import Self
+from typing import ClassVar, Self
 
 import numpy as np
 import torch
 from concept_erasure import LeaceEraser
+from numpy.typing import ArrayLike
 from sklearn.linear_model import RidgeClassifier
 
-from debias_clr.errors import TooFewError
-from debias_clr.saving import Saveable
+from debias_clr.debiasers.base import Debiaser
+from debias_clr.debiasers.inputs import matrix, rows_with_a_group
 
 
-class _Eraser(Saveable):
+class _Eraser(Debiaser):
     """x − (x − mean) · read · write"""
 
+    _parameter_constraints: ClassVar[dict] = {}
     mean_: np.ndarray
     read_: np.ndarray
     write_: np.ndarray
 
-    def transform(self, X: np.ndarray) -> np.ndarray:
+    def transform(self, X: ArrayLike) -> np.ndarray:
+        """Each row less its erased part, in the columns and units of `X`."""
+        X = matrix(self, X, fitting=False)
         return (X - (X - self.mean_) @ self.read_ @ self.write_).astype(X.dtype)
 
 
 class Leace(_Eraser):
     """Least-squares concept erasure (Belrose et al., 2023), with its package's defaults."""
 
-    def fit(self, X: np.ndarray, groups: np.ndarray) -> Self:
-        require_both(groups)
+    def fit(self, X: ArrayLike, y: object = None, *, sensitive_features: ArrayLike) -> Self:
+        """Fit on the rows that are in one of two groups. `y` is unused."""
+        X, groups, _ = rows_with_a_group(self, X, sensitive_features)
         eraser = LeaceEraser.fit(torch.tensor(X).double(), torch.tensor(groups).double())
         self.mean_ = eraser.bias.numpy()
         # A feature that hardly varies would get rounding error, which a probe would scale up.
@@ -43,8 +48,9 @@ class NullSpaceProjection(_Eraser):
     def __init__(self, rounds: int = 20) -> None:
         self.rounds = rounds
 
-    def fit(self, X: np.ndarray, groups: np.ndarray) -> Self:
-        require_both(groups)
+    def fit(self, X: ArrayLike, y: object = None, *, sensitive_features: ArrayLike) -> Self:
+        """Fit on the rows that are in one of two groups. `y` is unused."""
+        X, groups, _ = rows_with_a_group(self, X, sensitive_features)
         self.mean_, scale = X.mean(axis=0, dtype=np.float64), X.std(axis=0, dtype=np.float64)
         scale[scale == 0] = 1
         Z, directions = (X - self.mean_) / scale, []
@@ -57,8 +63,3 @@ class NullSpaceProjection(_Eraser):
         basis = np.reshape(directions, (-1, X.shape[1]))
         self.read_, self.write_ = (basis / scale).T, basis * scale
         return self
-
-
-def require_both(groups: np.ndarray) -> None:
-    if np.bincount(groups, minlength=2).min() < 2:
-        raise TooFewError("too few stays: two are needed in each group")

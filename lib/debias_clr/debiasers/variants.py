@@ -51,3 +51,11 @@ class HeadedDebiasCLR(DebiasCLR):
 
 
 VARIANTS = {"plain": DebiasCLR, "masked": MaskedDebiasCLR, "headed": HeadedDebiasCLR}
+
+
+def as_variant(debiaser: DebiasCLR, variant: str) -> DebiasCLR:
+    """A copy as the variant `plain`, `masked` or `headed`, with its settings and any fit."""
+    copy: DebiasCLR = VARIANTS[variant]()
+    for name, value in vars(debiaser).items():
+        setattr(copy, name, value)
+    return copy

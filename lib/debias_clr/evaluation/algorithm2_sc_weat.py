@@ -50,6 +50,7 @@ def centroid_cosines(X: np.ndarray, topics: np.ndarray, weights: np.ndarray) -> 
 
 @np.errstate(invalid="ignore", divide="ignore")
 def standardised_gap(cosines: np.ndarray, groups: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """The effect size for each line of `weights`, from the result of `centroid_cosines`."""
     present = np.isfinite(cosines[:, :, :1])
 
     def mean(values: np.ndarray, rows: np.ndarray) -> np.ndarray:

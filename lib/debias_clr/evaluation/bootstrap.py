@@ -1,7 +1,22 @@
 """The bootstrap over patients, as weights on rows, so that all draws are scored at once."""
 
+from typing import NamedTuple
+
 import numpy as np
 from numpy.typing import ArrayLike
+
+MAX_DRAWS = 10_000
+
+
+class Bootstrap(NamedTuple):
+    """So many draws from one seed. The same rows always get the same, so differences are paired."""
+
+    draws: int
+    seed: int
+
+    def weights(self, patients: ArrayLike) -> np.ndarray:
+        """How often each row is in each draw, below a first line of ones: the sample itself."""
+        return patient_weights(patients, self.draws, self.seed)
 
 
 def patient_weights(patients: ArrayLike, draws: int, seed: int) -> np.ndarray:
@@ -22,5 +37,6 @@ def summarise(values: np.ndarray) -> dict[str, float]:
 
 
 def weighted_mean(values: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """The mean of `values` under each line of bootstrap `weights`."""
     with np.errstate(invalid="ignore"):
         return weights @ values / weights.sum(axis=1)

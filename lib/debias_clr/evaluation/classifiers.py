@@ -1,72 +1,57 @@
-"""The paper's five classifiers, set up as in the authors' notebook."""
+"""kNN and the SVM, equal to scikit-learn's but still usable on large cohorts."""
 
-import warnings
 from functools import partial
+from typing import Any, Self
 
 import numpy as np
-from sklearn.ensemble import RandomForestClassifier
-from sklearn.exceptions import ConvergenceWarning
+from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.kernel_approximation import Nystroem
-from sklearn.linear_model import LogisticRegression
 from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.neighbors import KNeighborsClassifier
-from sklearn.neural_network import MLPClassifier
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC, LinearSVC
 
-from debias_clr.cores import threads
-
-MODELS = ("knn", "lr", "svm", "mlp", "rf")
-UNSCALED = ("knn", "rf")
-# kNN and the SVM are quadratic. With more training rows than this, kNN searches a random sample of
-# that size, and the SVM's kernel is Nyström's approximation on so many landmarks.
+# Both are quadratic. With more training rows than this, kNN searches a random sample of that size,
+# and the SVM's kernel is Nyström's approximation on so many landmarks.
 EXACT_UP_TO, LANDMARKS = 5000, 1000
 
 
-def predict_with_each(
-    X: np.ndarray,
-    y: np.ndarray,
-    X_test: np.ndarray,
-    settings: dict,
-    names: tuple[str, ...] = MODELS,
-) -> dict[str, tuple[np.ndarray, np.ndarray]]:
-    """Fit each classifier on `X` and `y`, and give its labels and scores for `X_test`."""
-    plain = X.astype(np.float32, copy=False), X_test.astype(np.float32, copy=False)
-    scaler = StandardScaler().fit(plain[0])
-    scaled = [scaler.transform(part) for part in plain]
-    # SVC's default kernel, as one matrix product in place of libsvm's loop over pairs.
-    gamma = 1 / (X.shape[1] * (scaled[0].var() or 1))
-    models = {
-        "knn": KNeighborsClassifier(min(settings["knn_neighbors"], len(X))),
-        "lr": LogisticRegression(C=settings["lr_c"], max_iter=settings["lr_iterations"]),
-        "svm": SVC(C=settings["svm_c"], kernel=partial(rbf_kernel, gamma=gamma)),
-        "mlp": MLPClassifier(
-            (settings["mlp_units"],),
-            max_iter=settings["mlp_iterations"],
-            random_state=settings["seed"],
-        ),
-        "rf": RandomForestClassifier(
-            settings["rf_trees"], n_jobs=threads(), random_state=settings["seed"]
-        ),
-    }
-    rows: dict[str, np.ndarray | slice] = dict.fromkeys(MODELS, slice(None))
-    if len(X) > EXACT_UP_TO:
-        rows["knn"] = np.random.default_rng(settings["seed"]).permutation(len(X))[:EXACT_UP_TO]
-        models["svm"] = make_pipeline(
-            Nystroem(gamma=gamma, n_components=LANDMARKS, random_state=settings["seed"]),
-            LinearSVC(C=settings["svm_c"], loss="hinge", random_state=settings["seed"]),
-        )
-    predictions = {}
-    for name in names:
-        model = models[name]
-        train, test = plain if name in UNSCALED else scaled
-        # The limits on iterations are part of the authors' method.
-        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-            model.fit(train[rows[name]], y[rows[name]])
-        if hasattr(model, "decision_function"):
-            score, threshold = model.decision_function(test), 0.0
-        else:  # A forest's threads add up its votes in any order, and equal votes must tie.
-            score, threshold = model.predict_proba(test)[:, 1].round(12), 0.5
-        predictions[name] = (score > threshold).astype(int), score
-    return predictions
+class ScalableKNN(ClassifierMixin, BaseEstimator):
+    """`KNeighborsClassifier(n_neighbors)`, on a random 5,000 training rows if there are more."""
+
+    def __init__(self, n_neighbors: int = 5, random_state: int | None = None) -> None:
+        self.n_neighbors = n_neighbors
+        self.random_state = random_state
+
+    def fit(self, X: np.ndarray, y: np.ndarray) -> Self:
+        if len(X) > EXACT_UP_TO:
+            rows = np.random.default_rng(self.random_state).permutation(len(X))[:EXACT_UP_TO]
+            X, y = X[rows], y[rows]
+        self.model_ = KNeighborsClassifier(min(self.n_neighbors, len(X))).fit(X, y)
+        return self
+
+    def predict_proba(self, X: np.ndarray) -> np.ndarray:
+        return self.model_.predict_proba(X)
+
+
+class ScalableSVC(ClassifierMixin, BaseEstimator):
+    """`SVC(C=C)` with its Gaussian kernel, which is approximated above 5,000 training rows."""
+
+    def __init__(self, C: float = 1.0, random_state: int | None = None) -> None:
+        self.C = C
+        self.random_state = random_state
+
+    def fit(self, X: np.ndarray, y: np.ndarray) -> Self:
+        gamma = 1 / (X.shape[1] * (X.var() or 1))
+        # As one matrix product, the kernel is far faster than libsvm's loop over pairs.
+        model: Any = SVC(C=self.C, kernel=partial(rbf_kernel, gamma=gamma))
+        if len(X) > EXACT_UP_TO:
+            model = make_pipeline(
+                Nystroem(gamma=gamma, n_components=LANDMARKS, random_state=self.random_state),
+                LinearSVC(C=self.C, loss="hinge", random_state=self.random_state),
+            )
+        self.model_ = model.fit(X, y)
+        return self
+
+    def decision_function(self, X: np.ndarray) -> np.ndarray:
+        return self.model_.decision_function(X)

@@ -5,6 +5,7 @@ import numpy as np
 from debias_clr.rounding import rounded_confusion
 
 METRICS = ("accuracy", "balanced_accuracy", "mcc", "kappa", "auc")
+AUC_MARGIN = 0.02  # The loss of AUC that still counts as none.
 
 
 @np.errstate(invalid="ignore", divide="ignore")
@@ -40,3 +41,18 @@ def auc(y: np.ndarray, score: np.ndarray, weights: np.ndarray) -> np.ndarray:
     level = np.searchsorted(score[negative], score[positive], "right")
     wins = (weights[:, positive] * (beneath[:, below] + beneath[:, level])).sum(axis=1) / 2
     return wins / (weights[:, positive].sum(axis=1) * beneath[:, -1])
+
+
+@np.errstate(invalid="ignore")
+def auc_within(
+    score: np.ndarray, y: np.ndarray, weights: np.ndarray, sites: np.ndarray
+) -> np.ndarray:
+    """The AUC among pairs of rows from one site. A site's rows must share their weights."""
+    wins, pairs = np.zeros(len(weights)), np.zeros(len(weights))
+    for site in np.unique(sites):
+        rows = np.flatnonzero(sites == site)
+        if count := (y[rows] == 1).sum() * (y[rows] == 0).sum():
+            own = count * weights[:, rows[0]]
+            wins += own * auc(y[rows], score[rows], np.ones((1, len(rows))))
+            pairs += own
+    return wins / pairs

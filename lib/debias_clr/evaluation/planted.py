@@ -12,6 +12,8 @@ GROUP_SHARE, OUTCOME_SLOPE = 0.4, 1.5
 
 @dataclass(frozen=True)
 class Planted:
+    """The rows `X`, with each one's group and outcome as 0 or 1."""
+
     X: np.ndarray
     groups: np.ndarray
     outcome: np.ndarray
@@ -21,6 +23,7 @@ class Planted:
 def plant(kind: str, rows: int, width: int, seed: int) -> Planted:
     """Independent normal rows, in which group 1 differs along one or two dense random directions.
 
+    `kind` is how it differs: by a `shift`, in `variance`, or in the `interaction` of the two.
     The outcome follows a third direction, at right angles, so a perfect debiaser loses nothing.
     """
     random = np.random.default_rng(seed)

@@ -4,8 +4,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from debias_clr.debiasers.inputs import aligned
 from debias_clr.errors import InputError
-from debias_clr.fairness.inputs import Groups, aligned, binary, probabilities
+from debias_clr.fairness.inputs import Groups, binary, probabilities
 from debias_clr.fairness.means import group_means
 
 

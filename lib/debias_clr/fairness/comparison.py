@@ -3,15 +3,16 @@
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
-from debias_clr.absence import attempt
 from debias_clr.errors import TooFewError
 from debias_clr.fairness.mitigations import MITIGATIONS, InterpretableModel, Mitigation
 from debias_clr.fairness.risk_model import logistic
+from debias_clr.results import Results
 
 
 def configured(name: str, prevalence: float, settings: dict) -> Mitigation:
-    """`settings` are those under `fairness` in a study file."""
+    """The mitigation of this name, set to flag at `prevalence`, with a study's `fairness` keys."""
     model = MITIGATIONS[name]()
     wanted: dict[str, Any] = {
         "estimator": logistic(settings["c"]),
@@ -35,8 +36,12 @@ def flags_of_each(
     train: np.ndarray,
     test: np.ndarray,
     settings: dict,
-) -> dict[str, np.ndarray | TooFewError]:
-    """Predictions for the rows `test`. The interpretable model gets the `named` features."""
+) -> Results:
+    """Fit every mitigation on the rows `train`, and return its flags for the rows `test`.
+
+    The interpretable model gets the `named` features, and all the others `X`. `settings` are
+    those under `fairness` in a study file.
+    """
     if not train.any() or not test.any():
         raise TooFewError("too few stays to split")
 
@@ -46,4 +51,15 @@ def flags_of_each(
         model.fit(rows[train], y[train], sensitive_features=groups[train], patients=patients[train])
         return model.predict(rows[test], sensitive_features=groups[test])
 
-    return {name: attempt(flags, name) for name in MITIGATIONS}
+    return Results.of(flags, MITIGATIONS)
+
+
+def pooled_flags(folds: Results) -> Results:
+    """From each fold's `flags_of_each`: by mitigation, the flags of all the folds in a row."""
+    return Results.of(lambda name: np.concatenate([folds[key][name] for key in folds]), MITIGATIONS)
+
+
+def with_needs(rows: pd.DataFrame) -> pd.DataFrame:
+    """Adds `needs_attribute`: whether each row's mitigation needs the attribute to predict."""
+    needs = {name: kind.needs_attribute for name, kind in MITIGATIONS.items()}
+    return rows.assign(needs_attribute=rows["mitigation"].map(needs))

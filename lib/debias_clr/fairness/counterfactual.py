@@ -12,9 +12,9 @@ from scipy import sparse
 from sklearn.utils import _safe_indexing
 
 from debias_clr.debiasers.algorithm1_counterfactuals import Counterfactuals
-from debias_clr.debiasers.inputs import checking, numbers, refuse_dates
+from debias_clr.debiasers.inputs import aligned, checking, numbers, refuse_dates
 from debias_clr.errors import InputError
-from debias_clr.fairness.inputs import Groups, aligned
+from debias_clr.fairness.inputs import Groups
 from debias_clr.fairness.means import group_means
 from debias_clr.fairness.mitigations.rows import Rows, as_given, is_plain
 

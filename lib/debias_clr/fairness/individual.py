@@ -5,9 +5,9 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from sklearn.neighbors import NearestNeighbors
 
-from debias_clr.debiasers.inputs import numbers
+from debias_clr.debiasers.inputs import aligned, numbers
 from debias_clr.errors import InputError, TooFewError
-from debias_clr.fairness.inputs import Groups, aligned, patient_codes, probabilities
+from debias_clr.fairness.inputs import Groups, patient_codes, probabilities
 from debias_clr.fairness.means import group_means
 
 SEARCH_AMONG = 5000  # The search is quadratic, so above this it is among a random sample.

@@ -6,28 +6,13 @@ from typing import Self
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
-from sklearn.utils.validation import _num_samples, check_array
+from sklearn.utils.validation import check_array
 
 from debias_clr.debiasers.inputs import checking, labels_of
 from debias_clr.errors import InputError, TooFewError
+from debias_clr.evaluation.bootstrap import MAX_DRAWS
 
 MAX_GROUPS = 200
-MAX_DRAWS = 10_000
-
-
-def aligned(**inputs: object) -> None:
-    """All have one length, and those from pandas one index."""
-    given = {name: value for name, value in inputs.items() if value is not None}
-    indexes = {k: v.index for k, v in given.items() if isinstance(v, pd.Series | pd.DataFrame)}
-    for name, index in indexes.items():
-        if not index.equals(indexes[first := next(iter(indexes))]):
-            raise InputError(f"{name}: its index differs from that of {first}")
-    try:
-        lengths = {name: _num_samples(value) for name, value in given.items()}
-    except TypeError:
-        raise InputError(f"{', '.join(given)}: expected one value per row in each") from None
-    if len(set(lengths.values())) > 1:
-        raise InputError(f"The inputs differ in length: {lengths}")
 
 
 def binary(pos_label: object = None, **inputs: ArrayLike) -> list[np.ndarray]:
@@ -84,6 +69,12 @@ class Groups:
             raise TooFewError("too few stays: sensitive_features holds one group or none")
         names = [tuple(own[c] for own, c in zip(labels, each, strict=True)) for each in found]
         return cls(joint, [name[0] if len(name) == 1 else name for name in names])
+
+    def among(self, rows: np.ndarray | slice = slice(None)) -> "Groups":
+        """The groups of just these rows, which must hold every group."""
+        if len(set(self.codes[rows]) - {-1}) < len(self.names):
+            raise TooFewError("too few stays: a group is absent")
+        return Groups(self.codes[rows], self.names)
 
 
 def patient_codes(patients: ArrayLike | None, rows: int) -> np.ndarray:

@@ -7,7 +7,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from debias_clr.evaluation.bootstrap import summarise
-from debias_clr.evaluation.cells import fewest_patients
+from debias_clr.evaluation.rows import fewest_patients
 from debias_clr.fairness.inputs import Groups, patient_codes
 from debias_clr.fairness.report import SUMMARY
 from debias_clr.fairness.resampling import beside_chance, resample

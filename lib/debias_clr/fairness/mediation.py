@@ -4,10 +4,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from debias_clr.debiasers.inputs import numbers, two_groups
+from debias_clr.debiasers.inputs import aligned, numbers, two_groups
 from debias_clr.errors import TooFewError
 from debias_clr.evaluation.bootstrap import patient_weights, summarise
-from debias_clr.fairness.inputs import aligned, check_draws, patient_codes
+from debias_clr.fairness.inputs import check_draws, patient_codes
 
 
 def decompose_gap(

@@ -6,9 +6,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from debias_clr.debiasers.inputs import aligned
 from debias_clr.evaluation.bootstrap import summarise
 from debias_clr.fairness.gaps import CELLS, RATES, cells_of, gaps_of, rates_of, why_absent
-from debias_clr.fairness.inputs import Groups, aligned, binary
+from debias_clr.fairness.inputs import Groups, binary
 from debias_clr.fairness.resampling import beside_chance, resample
 
 MISSING = "(missing)"

@@ -7,17 +7,17 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, clone
 
-from debias_clr.debiasers.inputs import numbers
+from debias_clr.debiasers.inputs import aligned, numbers
 from debias_clr.errors import InputError
 from debias_clr.evaluation.bootstrap import patient_weights, summarise
-from debias_clr.evaluation.cells import fewest_patients
 from debias_clr.evaluation.metrics import auc
-from debias_clr.evaluation.permutation import fold_numbers
 from debias_clr.evaluation.probes import probe_scores
-from debias_clr.fairness.inputs import Groups, aligned, binary, patient_codes
+from debias_clr.evaluation.rows import fewest_patients
+from debias_clr.fairness.inputs import Groups, binary, patient_codes
 from debias_clr.fairness.means import group_means
 from debias_clr.fairness.mitigations.baselines import Aware, Unaware
 from debias_clr.fairness.mitigations.rows import Rows, as_given, dense_numbers, split_steps, take
+from debias_clr.splits import fold_numbers
 
 
 def unawareness(

@@ -1,7 +1,7 @@
 """Phenotypes as topics of a text, for sources that do not bring their own."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Self
 
 import numpy as np
@@ -11,6 +11,7 @@ from scipy.special import digamma
 from sklearn.decomposition import LatentDirichletAllocation
 from sklearn.feature_extraction.text import CountVectorizer
 
+from debias_clr.cohort.cohort import KINDS, written_in
 from debias_clr.errors import TooFewError
 from debias_clr.saving import Saveable
 
@@ -71,3 +72,19 @@ class Phenotyper(Saveable):
         return LatentDirichletAllocation(
             self.topics, max_iter=self.iterations, random_state=self.random_state
         )
+
+
+def with_phenotypes(stays: pd.DataFrame, models: Mapping[str, Phenotyper]) -> pd.DataFrame:
+    """The stays with `diagnosis_phenotype` and `procedure_phenotype`.
+
+    Each comes from the fitted model of that kind; else from the extract; else it is missing.
+    """
+    stays = stays.copy()
+    for kind in KINDS:
+        written = written_in(stays, kind)[f"{kind}_text"]
+        if kind in models and len(written):
+            topics = models[kind].transform(list(written))
+            stays[f"{kind}_phenotype"] = topics.set_axis(written.index)
+        elif f"{kind}_phenotype" not in stays:
+            stays[f"{kind}_phenotype"] = pd.Series(index=stays.index, dtype="str")
+    return stays

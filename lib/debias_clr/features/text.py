@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 
 from debias_clr.errors import InputError
-from debias_clr.progress import progress
 
 TOKENS_PER_BATCH = 1024
 BATCHES_PER_SHARD = 16
@@ -53,15 +52,6 @@ class Shards:
         sums = np.zeros((len(self._lengths), results[0].shape[1]))
         np.add.at(sums, self._owners, np.concatenate(results))
         return (sums / self._lengths[:, None]).astype(np.float32)[self._rows]
-
-
-def embed_texts(
-    texts: Sequence[str], model: str, revision: str | None = None, precision: str = "float32"
-) -> np.ndarray:
-    """All shards at once, with nothing stored."""
-    shards = Shards(texts, model, revision)
-    calls = shards.calls(precision)
-    return shards.joined([call() for call in progress(calls, len(calls), "Embedding text")])
 
 
 def save_model(model: str, revision: str | None, folder: Path) -> None:

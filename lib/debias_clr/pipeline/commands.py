@@ -9,13 +9,12 @@ import pandas as pd
 from debias_clr.check.text import listed_counts, summary
 from debias_clr.cohort.cohort import Cohort
 from debias_clr.errors import InputError, TooFewError
+from debias_clr.evaluation.rows import count_among
+from debias_clr.pipeline import words
 from debias_clr.pipeline.pipeline import Pipeline, load_pipeline
 from debias_clr.report.escaping import spreadsheet_text
-from debias_clr.report.findings import audit as words
-from debias_clr.report.findings.phrases import listed
+from debias_clr.report.phrases import listed
 from debias_clr.report.release import csv_text
-from debias_clr.stages.cohort_tables import lacking
-from debias_clr.stages.rows import count_among
 
 DRIFT = 3  # The exit code. 1 is an error, and 2 a wrong command.
 
@@ -70,7 +69,10 @@ def audit(pipeline: Path, stays: Path, attribute: str | None, method: str | None
 
 def _read(pipeline: Pipeline, stays: Path, groups: bool) -> Cohort:
     cohort = pipeline.read(stays, groups)
-    rows = [count_among(cohort.stays, lacks, input=name) for name, lacks in lacking(cohort).items()]
+    rows = [
+        count_among(cohort.stays, lacks, input=name)
+        for name, lacks in cohort.missing_inputs().items()
+    ]
     lacks = listed_counts(pipeline.study, pd.DataFrame(rows).query("value > 0"), ["input"])
     _say(summary(pipeline.study, cohort, {"Stays that lack an input, which is filled in": lacks}))
     _say("")

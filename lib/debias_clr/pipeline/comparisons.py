@@ -3,14 +3,14 @@
 from collections.abc import Callable, Iterable
 
 from debias_clr.errors import TooFewError
+from debias_clr.evaluation.dataset import Dataset
+from debias_clr.evaluation.rows import not_estimated
 from debias_clr.pipeline import inputs, monitor
 from debias_clr.pipeline.drift import Comparison
 from debias_clr.pipeline.slices import ALL, COLUMNS, GROUP, UNKNOWN, Slice, groups_of, slices_of
 from debias_clr.pipeline.stored import pseudonyms
+from debias_clr.report.cohort_tables import RARE
 from debias_clr.rounding import MIN_PATIENTS
-from debias_clr.stages.cohort_tables import RARE
-from debias_clr.stages.dataset import Dataset
-from debias_clr.stages.rows import estimate
 
 EVERYONE = ALL  # The key of all the stays in an input reference.
 NO_INPUTS = "the pipeline was saved without them; run its study again"
@@ -58,8 +58,8 @@ def of_inputs(
                 continue
             # Only for all the stays may a flag say that a few patients have lost an input.
             if part.by != ALL and min(row.get("units", 0) for row in (now, then)) < MIN_PATIENTS:
-                few = TooFewError(f"too few stays: it needs {MIN_PATIENTS} patients on each side")
-                now = estimate(now["metric"], few)
+                few = f"too few stays: it needs {MIN_PATIENTS} patients on each side"
+                now = not_estimated(now["metric"], few)
             comparisons.append(Comparison(keys, now, then))
     return comparisons
 
@@ -68,7 +68,7 @@ def without_input_reference(data: Dataset) -> list[Comparison]:
     """For a pipeline that holds none, so that its audit says which tests it lacks."""
     comparisons = []
     for now in inputs.measure(data.stays):
-        lacking = estimate(now["metric"], TooFewError(NO_INPUTS))
+        lacking = not_estimated(now["metric"], NO_INPUTS)
         gone = (
             now.get("value") == 0 and now["patients"] >= MIN_PATIENTS
         )  # See `presence.with_gone`.
@@ -97,7 +97,7 @@ def of_embedding(
     ]
 
 
-def untested(reason: TooFewError, **keys: str) -> list[Comparison]:
+def untested(reason: TooFewError | str, **keys: str) -> list[Comparison]:
     """In place of an embedding's comparisons, where there is nothing to measure."""
     return [
         Comparison(keys | {"by": ALL, "slice": ALL}, row, row) for row in monitor.absent(reason)

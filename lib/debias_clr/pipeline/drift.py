@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
+from debias_clr.evaluation.rows import fewest_of
 from debias_clr.pipeline.inputs import degrees_of_freedom
 from debias_clr.pipeline.slices import ALL, GROUP
-from debias_clr.stages.rows import fewest_of
 
 OVERALL_SHARE = 0.8  # Of the error rate. The slices by period, region and site share the rest.
 POWER = 0.9  # How often the smallest change that an audit reports would be flagged.

@@ -10,13 +10,10 @@ import pandas as pd
 from scipy import stats
 
 from debias_clr.cohort.cohort import Cohort
-from debias_clr.errors import TooFewError
-from debias_clr.evaluation.cells import fewest_patients
+from debias_clr.evaluation.dataset import Dataset
+from debias_clr.evaluation.rows import fewest_patients, not_estimated
 from debias_clr.rounding import MIN_PATIENTS
 from debias_clr.sources.extract import VITALS
-from debias_clr.stages.cohort_tables import lacking
-from debias_clr.stages.dataset import Dataset
-from debias_clr.stages.rows import estimate
 
 INPUTS = ("diagnoses", "reports", *VITALS)
 # The share of stays at each end that a level leaves out. One or two dying patients' SpO2 would
@@ -29,7 +26,7 @@ def with_levels(data: Dataset, cohort: Cohort) -> Dataset:
 
     It is NaN where the stay lacks the input.
     """
-    stays, lacks = cohort.stays, lacking(cohort)
+    stays, lacks = cohort.stays, cohort.missing_inputs()
     means = cohort.vitals.groupby(["stay_id", "vital"])["value"].mean().unstack()
     levels = means.rename(index=str, columns=str).reindex(stays["stay_id"], columns=VITALS)
     levels = levels.set_axis(stays.index)
@@ -58,7 +55,7 @@ def degrees_of_freedom(patients: int) -> float:
 
 def _share(metric: str, has: np.ndarray, patients: np.ndarray) -> dict:
     if not len(has):
-        return estimate(metric, TooFewError("too few stays: there is none"))
+        return not_estimated(metric, "too few stays: there is none")
     units = len(set(patients))
     # Jeffreys' interval, in which a patient counts once.
     count = has.mean() * units
@@ -72,7 +69,7 @@ def _share(metric: str, has: np.ndarray, patients: np.ndarray) -> dict:
 def _mean(metric: str, values: np.ndarray, patients: np.ndarray) -> dict:
     units = len(set(patients))
     if units < MIN_PATIENTS:
-        return estimate(metric, TooFewError(f"too few stays: it needs {MIN_PATIENTS} patients"))
+        return not_estimated(metric, f"too few stays: it needs {MIN_PATIENTS} patients")
     mean = stats.trim_mean(values, TRIMMED)
     # Yuen's standard error: that of the values with both tails pulled in, scaled up.
     cut = int(TRIMMED * len(values))

@@ -4,22 +4,20 @@ from collections.abc import Callable
 from functools import partial
 
 import numpy as np
-import pandas as pd
 
-from debias_clr.absence import attempt
+from debias_clr.cohort.cohort import KINDS
 from debias_clr.debiasers.components import standardise
 from debias_clr.errors import TooFewError
 from debias_clr.evaluation.algorithm2_sc_weat import effect_sizes
 from debias_clr.evaluation.bootstrap import patient_weights, weighted_mean
-from debias_clr.evaluation.cells import fewest_patients
+from debias_clr.evaluation.dataset import Dataset
 from debias_clr.evaluation.metrics import auc
-from debias_clr.evaluation.permutation import fold_numbers
 from debias_clr.evaluation.probes import probe_scores
+from debias_clr.evaluation.rows import estimate, fewest_patients, not_estimated
 from debias_clr.fairness.gaps import cells_of, rates_of
 from debias_clr.fairness.risk_model import RiskModel
 from debias_clr.rounding import MIN_PATIENTS
-from debias_clr.stages.dataset import KINDS, Dataset
-from debias_clr.stages.rows import estimate
+from debias_clr.splits import fold_numbers
 
 FOLDS = 5
 # Of one slice. More are sampled by patient: the reference limits the power anyway.
@@ -57,7 +55,7 @@ def measure(
     if len(data.X) > MAX_STAYS:
         data = data.subset(data.training(seed, MAX_STAYS / len(data.X)))
     Z, who, groups = data.X, data.patients, data.groups(attribute)
-    y = pd.array(data.stays["long_stay"], "Int64").to_numpy(int, na_value=-1)
+    y = data.outcome("long_stay")
     weights, known = patient_weights(who, draws, seed), groups >= 0
     flags = model.predict(Z)
     cells = cells_of(y.clip(0), flags)
@@ -93,7 +91,7 @@ def measure(
         first, second = (rates_of((weights * (rows & (groups == g))) @ cells)[rate] for g in (0, 1))
         return first - second, rows, [groups, flags]
 
-    def use() -> tuple:
+    def long_stay_auc() -> tuple:
         enough(y >= 0, y)
         return auc(y, model.risks(Z), weights), y >= 0, [y]
 
@@ -106,15 +104,16 @@ def measure(
         leakage,
         *(partial(weat, k) for k in KINDS),
         *(partial(gap, *g) for g in SIGNED_GAPS.values()),
-        use,
+        long_stay_auc,
         distance,
     ]
     lines = []
     for metric, make in zip(METRICS, makers, strict=True):
-        if isinstance(found := attempt(make), TooFewError):
-            lines.append(estimate(metric, found))
+        try:
+            values, rows, sides = make()
+        except TooFewError as reason:
+            lines.append(not_estimated(metric, reason))
             continue
-        values, rows, sides = found
         line = estimate(
             metric,
             values,
@@ -129,9 +128,11 @@ def measure(
     return lines
 
 
-def absent(reason: TooFewError) -> list[dict]:
-    return [estimate(metric, reason) for metric in METRICS]
+def absent(reason: TooFewError | str) -> list[dict]:
+    """In place of `measure`'s rows, where nothing could be measured."""
+    return [not_estimated(metric, reason) for metric in METRICS]
 
 
 def probe_rows_of(reference: list[dict]) -> int | None:
+    """How many stays the probe had in these rows of `measure`."""
     return reference[0].get("n")

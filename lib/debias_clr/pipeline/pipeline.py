@@ -7,30 +7,30 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
-from debias_clr.cohort.build import build_cohort
-from debias_clr.cohort.cohort import Cohort, written_in
+from debias_clr.cohort.build import select_cohort
+from debias_clr.cohort.cohort import KINDS, Cohort
+from debias_clr.cohort.records import read_records
 from debias_clr.debiasers.debias_clr import DebiasCLR
 from debias_clr.debiasers.debias_clr_plus import DebiasCLRPlus
 from debias_clr.debiasers.linear_erasers import Leace
 from debias_clr.debiasers.variants import HeadedDebiasCLR
 from debias_clr.errors import InputError, TooFewError
+from debias_clr.evaluation.dataset import Dataset
+from debias_clr.evaluation.rows import count_among
 from debias_clr.fairness.risk_model import RiskModel
 from debias_clr.features.autoencoder import VitalAutoencoder
-from debias_clr.features.layout import as_frame, side_by_side, texts_of
-from debias_clr.features.phenotypes import Phenotyper
-from debias_clr.features.series import resample
-from debias_clr.features.text import embed_texts
+from debias_clr.features.featurize import Featurizer, TextEncoder, as_frame
+from debias_clr.features.phenotypes import Phenotyper, with_phenotypes
 from debias_clr.folders import find_folders, results_root
 from debias_clr.pipeline import comparisons, drift, monitor, presence, stored
 from debias_clr.pipeline.inputs import with_levels
 from debias_clr.pipeline.slices import COLUMNS, slices_of
 from debias_clr.report.release import released
-from debias_clr.sources.files import with_columns
-from debias_clr.stages.dataset import KINDS, Dataset
-from debias_clr.stages.rows import count_among
-from debias_clr.study import Sample, load_study
+from debias_clr.results import Results
+from debias_clr.study import Sample, Study, load_study
 
 # The only classes that a saved pipeline can name.
 CLASSES: Mapping[str, Any] = {
@@ -45,6 +45,49 @@ CLASSES: Mapping[str, Any] = {
         Phenotyper,
     )
 }
+
+
+def save_pipeline(
+    folder: Path,
+    study: Study,
+    featurizer: Featurizer,
+    topic_models: Mapping[str, Phenotyper],
+    models: Results,
+    references: Mapping[tuple[str, str], list[dict]],
+    levels: Dataset,
+    fitted_on: np.ndarray,
+) -> None:
+    """Write all that `apply` and `audit` need into `folder`.
+
+    models: each `DebiasedModel`, by attribute and method. A class of a user's own is not saved.
+    references: under the same keys, the rows of `monitor.measure` on held-out patients.
+    levels: the study's stays, from `with_levels`.
+    fitted_on: the patients whom the debiasers saw.
+    """
+    parts: dict = {f"autoencoders/{key}": own for key, own in featurizer.autoencoders.items()}
+    parts |= {f"phenotypes/{kind}": model for kind, model in topic_models.items()}
+    entries = []
+    for attribute, method in models:
+        entry: dict = {"attribute": attribute, "method": method}
+        try:
+            model = models[attribute, method]
+            if type(model.debiaser) not in CLASSES.values():
+                raise TooFewError("a class of your own is compared, and never saved")
+        except TooFewError as reason:
+            entry["status"] = str(reason)
+        else:
+            for part in ("debiaser", "model"):
+                entry[part] = f"{part}s/{attribute}-{method}"
+                parts[entry[part]] = getattr(model, part)
+            entry["reference"] = references[attribute, method]
+        entries.append(entry)
+    contents = {
+        "vitals": list(featurizer.autoencoders),
+        "debiasers": entries,
+        "inputs": comparisons.input_reference(levels),
+        "fitted_on": sorted(set(stored.pseudonyms(fitted_on))),
+    }
+    stored.write(folder, study, parts, contents)
 
 
 def load_pipeline(path: str | Path) -> "Pipeline":
@@ -90,8 +133,8 @@ class Pipeline:
                 each for each in attributes if each.column in self.study.cohort.where
             )
         codes = self._manifest["code_map"] and self._folder / self._manifest["code_map"]
-        return build_cohort(
-            source, codes, attributes, Sample(), self.study.cohort, new=True, audited=groups
+        return select_cohort(
+            read_records(source, codes, attributes, Sample(), self.study.cohort, True, groups)
         )
 
     def apply(
@@ -147,11 +190,9 @@ class Pipeline:
     def _compared(self, entry: dict, unseen: Dataset) -> list[drift.Comparison]:
         keys = {"attribute": entry["attribute"], "embedding": entry["method"]}
         if "status" in entry:
-            reason = TooFewError(f"no debiaser was fitted: {entry['status']}")
-            return comparisons.untested(reason, **keys)
+            return comparisons.untested(f"no debiaser was fitted: {entry['status']}", **keys)
         if unseen.stays.empty:
-            reason = TooFewError("too few stays: every patient was seen in fitting")
-            return comparisons.untested(reason, **keys)
+            return comparisons.untested("too few stays: every patient was seen in fitting", **keys)
         measure = partial(
             monitor.measure,
             attribute=entry["attribute"],
@@ -194,19 +235,13 @@ class Pipeline:
         return with_levels(Dataset.without_features(cohort.stays, self.study.attributes), cohort)
 
     def _features(self, cohort: Cohort) -> Dataset:
-        stays, points, vitals = cohort.stays, self.study.autoencoder.points, {}
-        for vital in self._manifest["vitals"]:
-            series = resample(cohort.vitals, vital, stays["stay_id"], points)
-            vitals[vital] = self._part(f"autoencoders/{vital}").transform(series)
-        model = str(self._folder / stored.TEXT_MODEL)
-        texts = embed_texts(texts_of(stays), model, precision=self.study.encoder_precision)
-        return Dataset(stays, *side_by_side(texts, vitals), self.study.attributes)
+        study, vitals = self.study, self._manifest["vitals"]
+        text = TextEncoder(str(self._folder / stored.TEXT_MODEL), None, study.encoder_precision)
+        autoencoders = {vital: self._part(f"autoencoders/{vital}") for vital in vitals}
+        X, blocks = Featurizer(text, autoencoders, study.autoencoder.points).transform(cohort)
+        return Dataset(cohort.stays, X, blocks, study.attributes)
 
     def _with_phenotypes(self, data: Dataset) -> Dataset:
-        stays = with_columns(data.stays, [f"{kind}_phenotype" for kind in KINDS])
-        for kind in KINDS:
-            written = written_in(stays, kind)[f"{kind}_text"]
-            if f"phenotypes/{kind}" in self._manifest["classes"] and len(written):
-                topics = self._part(f"phenotypes/{kind}").transform(list(written))
-                stays[f"{kind}_phenotype"] = topics.set_axis(written.index)
-        return replace(data, stays=stays)
+        saved = [kind for kind in KINDS if f"phenotypes/{kind}" in self._manifest["classes"]]
+        models = {kind: self._part(f"phenotypes/{kind}") for kind in saved}
+        return replace(data, stays=with_phenotypes(data.stays, models))

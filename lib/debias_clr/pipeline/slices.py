@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from debias_clr.stages.cohort_tables import common
-from debias_clr.stages.dataset import Dataset
+from debias_clr.evaluation.dataset import Dataset
+from debias_clr.report.cohort_tables import common
 
 COLUMNS = ("period", "region", "site")
 ALL, GROUP, UNKNOWN = "all", "group", "unknown"

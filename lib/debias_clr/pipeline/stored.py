@@ -8,6 +8,7 @@ from pathlib import Path
 
 from debias_clr.errors import InputError
 from debias_clr.features.text import save_model
+from debias_clr.folders import replace_folder
 from debias_clr.saving import Saveable
 from debias_clr.sources.locate import code_map
 from debias_clr.study import Study
@@ -29,9 +30,8 @@ def pseudonyms(patients: Iterable[str]) -> list[str]:
 
 def write(folder: Path, study: Study, parts: Mapping[str, Saveable], contents: dict) -> None:
     """`parts` by their folders. The old pipeline stays until the new one is whole."""
-    new, old = (folder.with_name(f"{folder.name}.{which}") for which in ("new", "old"))
-    for leftover in (new, old):
-        shutil.rmtree(leftover, ignore_errors=True)
+    new = folder.with_name(f"{folder.name}.new")
+    shutil.rmtree(new, ignore_errors=True)
     new.mkdir(mode=0o700)
     save_model(study.text_model, study.text_model_revision, new / TEXT_MODEL)
     for name, part in parts.items():
@@ -47,10 +47,7 @@ def write(folder: Path, study: Study, parts: Mapping[str, Saveable], contents: d
     }
     text = json.dumps(manifest | contents, indent=1, default=lambda number: number.item())
     (new / MANIFEST).write_text(text + "\n", encoding="utf-8")
-    if folder.exists():
-        folder.rename(old)
-    new.rename(folder)
-    shutil.rmtree(old, ignore_errors=True)
+    replace_folder(folder, new, folder.with_name(f"{folder.name}.old"))
 
 
 def read(folder: Path) -> tuple[dict, Study]:

@@ -14,7 +14,7 @@ import pandas as pd
 from debias_clr.errors import InputError
 from debias_clr.rounding import MIN_PATIENTS, ROUND_TO, is_small, rounded
 
-BASIS = ["patients", "denominator", "from_rounded"]
+RESTS_ON = ["patients", "denominator", "from_rounded"]
 NUMBERS = ["value", "low", "high", "n", "events"]
 COUNTS = ("stays", "patients", "rows")
 STEPS = np.array([0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5])
@@ -39,7 +39,7 @@ UNDECLARED = "suppressed: the row does not say how many patients it rests on"
 def protect(table: pd.DataFrame) -> pd.DataFrame:
     """Suppress what rests on few patients, round the counts, and coarsen all other numbers.
 
-    The stages also hide what would give a small count away by subtraction: see `stages/rows.py`.
+    Rows also hide what would give a small count away by subtraction: see `evaluation/rows.py`.
     """
     table, patients = table.copy(), table["patients"].astype(float)
     has_numbers = table[NUMBERS].notna().any(axis="columns")

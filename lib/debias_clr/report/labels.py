@@ -4,24 +4,10 @@ from numbers import Integral
 
 import pandas as pd
 
+from debias_clr.report.theme import STYLES
+
 NAMES = {
-    "raw": "Raw",
-    "debias_clr": "Debias-CLR",
-    "debias_clr_r": "Debias-CLR-R",
-    "debias_clr_plus": "Debias-CLR+",
-    "leace": "LEACE",
-    "inlp": "Null-space projection",
-    "adversarial": "Adversarial encoder",
-    "centred": "Centring only",
-    "untrained": "Untrained encoder",
-    "shuffled": "Shuffled groups",
-    "dropped": "Sensitive features dropped",
-    "pca": "Principal components",
-    "none": "No mitigation",
-    "under_sampling": "Under-sampling",
-    "over_sampling": "Over-sampling",
-    "reranking": "Re-ranking",
-    "equalized_odds": "Equalized-odds thresholds",
+    **{key: style.label for key, style in STYLES.items()},
     "semi_synthetic": "Semi-synthetic outcome",
     "died": "Death",
     "aged_65": "Age 65 or more",
@@ -43,6 +29,7 @@ NO_BREAK = "\N{NO-BREAK SPACE}"
 
 
 def name(key: object) -> str:
+    """A table's key as readers see it: `debias_clr` is Debias-CLR, and 0.8 is 80%."""
     if isinstance(key, float):
         return f"{key:.0%}"
     if isinstance(key, Integral):
@@ -55,12 +42,14 @@ def name(key: object) -> str:
 
 
 def number(value: float, digits: int = 2, sign: bool = False) -> str:
+    """To so many decimals, with a dash if it is absent. With `sign`, a plus is written too."""
     if pd.isna(value):
         return ABSENT
     return f"{value:{'+' if sign else ''}z,.{digits}f}".replace("-", "−")
 
 
 def with_interval(row: pd.Series, digits: int = 2) -> str:
+    """A row's value and its interval, such as `0.71 (0.65 to 0.77)`."""
     value = number(row["value"], digits, sign=str(row["metric"]).endswith("_change"))
     if pd.isna(row["low"]):
         return value

@@ -12,7 +12,11 @@ VERBATIM = ("recorded", "phenotype", "sha256", "table")
 
 @dataclass(frozen=True)
 class Column:
-    """Which row fills a cell: the line's keys, and these."""
+    """A column of a view. Each cell is from the row that has its line's keys, and these `keys`.
+
+    It shows that row's `source` to so many `digits`, and a `value` with its interval. With
+    `share_of`, it shows a count, and its share of that other column.
+    """
 
     keys: dict = field(default_factory=dict)
     digits: int = 2
@@ -30,7 +34,10 @@ class Column:
 
 
 def wide(table: pd.DataFrame, index: list[str], columns: dict[str, Column]) -> pd.DataFrame:
-    """One line per combination of `index`. A label that repeats the one above is left blank."""
+    """A long-form table as a view, with a line per set of `index` keys, and `columns` by heading.
+
+    A label that repeats the one above is left blank. Reasons for absent values become notes.
+    """
     lines, reasons, above = [], [], ()
     for labels, part in table.groupby(index, sort=False):
         line = {}
@@ -47,6 +54,11 @@ def wide(table: pd.DataFrame, index: list[str], columns: dict[str, Column]) -> p
     notes = [f"{ABSENT} {why}." for why in pd.Series(reasons).dropna().unique()]
     view.attrs = table.attrs | {"notes": notes}
     return view
+
+
+def counts(table: pd.DataFrame, index: list[str], title: str = "Stays") -> pd.DataFrame:
+    """A view of a table of counts, with a line per combination of `index`."""
+    return wide(table, index, {f"{title} in this study": Column(digits=0)})
 
 
 def as_listed(column: pd.Series) -> pd.Series:

@@ -5,26 +5,39 @@ import platform
 from pathlib import Path
 
 from debias_clr.fingerprint import versions
-from debias_clr.report.findings.phrases import listed
 from debias_clr.report.labels import name
+from debias_clr.report.phrases import listed
 from debias_clr.rounding import MIN_PATIENTS, ROUND_TO
 from debias_clr.sources.locate import code_map
 from debias_clr.study import Study
 
+NOT_RERUN = {
+    "origin": "the committed results, with nothing rerun,",
+    "platform": "not recorded with the committed results",
+    "packages": "see the repository's lock files, with which “make verify” checks these results",
+}
 
-def write_numbers(public: Path, files: list[Path], study: Study) -> dict[str, dict[str, str]]:
-    """Each notebook's findings, the study's settings, and the versions of the run."""
+
+def write_numbers(
+    public: Path, files: list[Path], study: Study, rerun: bool
+) -> dict[str, dict[str, str]]:
+    """Each notebook's findings, the study's settings, and if it was `rerun`, the versions used."""
     numbers = {
         file.stem: json.loads(file.read_bytes()) for file in files if file.parent.name == "findings"
     }
     numbers["study"] = _settings(study)
-    numbers["software"] = {
-        "platform": f"Python {platform.python_version()}, {platform.system()} {platform.machine()}",
-        "packages": ", ".join(f"{package} {version}" for package, version in versions().items()),
-    }
+    numbers["software"] = _software() if rerun else NOT_RERUN
     text = json.dumps(numbers, indent=1, ensure_ascii=False)
     (public / "numbers.json").write_text(text + "\n", encoding="utf-8")
     return numbers
+
+
+def _software() -> dict[str, str]:
+    return {
+        "origin": "one run",
+        "platform": f"Python {platform.python_version()}, {platform.system()} {platform.machine()}",
+        "packages": ", ".join(f"{package} {version}" for package, version in versions().items()),
+    }
 
 
 def _plain(setting: object) -> str:
@@ -34,13 +47,15 @@ def _plain(setting: object) -> str:
 
 
 def _filter(study: Study) -> str:
-    rules = study.cohort
-    parts = [f"an age of {rules.min_age or 0:g} or more"] * (rules.min_age is not None)
-    parts += [f"an age of at most {rules.max_age or 0:g}"] * (rules.max_age is not None)
-    parts += ["heart failure"] * rules.heart_failure
-    parts += [f"a code that begins {listed(rules.diagnosis_codes, 'or')}"] * bool(
-        rules.diagnosis_codes
-    )
+    rules, parts = study.cohort, []
+    if rules.min_age is not None:
+        parts.append(f"an age of {rules.min_age:g} or more")
+    if rules.max_age is not None:
+        parts.append(f"an age of at most {rules.max_age:g}")
+    if rules.heart_failure:
+        parts.append("heart failure")
+    if rules.diagnosis_codes:
+        parts.append(f"a code that begins {listed(rules.diagnosis_codes, 'or')}")
     parts += [f"one of the listed values of {column}" for column in rules.where]
     return (
         f"The study also asks for {listed(parts)}."
@@ -53,7 +68,7 @@ def _settings(study: Study) -> dict[str, str]:
     """Flat, as in `training_epochs`, and without the paths of this machine."""
     flat: dict[str, str] = {}
     for key, value in study.model_dump(
-        exclude={"source", "ccsr", "attributes", "cohort", "extended"}
+        exclude={"source", "ccsr", "attributes", "cohort", "extended", "debiasers"}
     ).items():
         nested = value if isinstance(value, dict) else {"": value}
         flat |= {f"{key}_{inner}".rstrip("_"): _plain(setting) for inner, setting in nested.items()}

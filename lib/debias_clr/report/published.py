@@ -4,10 +4,9 @@ import pandas as pd
 
 from debias_clr.project import project_file
 
-KAPPA_SLACK = 0.01
-
 
 def published(name: str) -> pd.DataFrame:
+    """The table `data/published/<name>.csv`, whose numbers are in its column `published`."""
     return pd.read_csv(project_file("data", "published", f"{name}.csv"))
 
 
@@ -16,15 +15,3 @@ def beside_published(name: str, table: pd.DataFrame) -> pd.DataFrame:
     if not project_file("data", "published", f"{name}.csv").exists():
         return table
     return table.merge(published(name), how="left", validate="many_to_one")
-
-
-def kappa_check() -> tuple[int, int]:
-    """How many rows of Tables III and IV break κ = 2 · accuracy − 1, and how many there are.
-
-    The identity holds for any classifier on a test set with two classes of one size.
-    """
-    rows = published("length_of_stay").pivot(
-        index=["attribute", "model", "embedding"], columns="metric", values="published"
-    )
-    gap = (rows["kappa"] - (2 * rows["accuracy"] - 1)).abs().round(6)
-    return int((gap > KAPPA_SLACK).sum()), len(rows)

@@ -1,8 +1,8 @@
-"""From a stage's rows to a table that may be shared, and its CSV text."""
+"""From a notebook's rows to a table that may be shared, and its CSV text."""
 
 import pandas as pd
 
-from debias_clr.report.disclosure import BASIS, NUMBERS, protect
+from debias_clr.report.disclosure import NUMBERS, RESTS_ON, protect
 from debias_clr.report.escaping import spreadsheet_text
 
 LEADING = ["protocol", "split", "attribute", "embedding", "model"]
@@ -11,12 +11,12 @@ PUBLISHED = "published_by_the_writer"
 
 
 def released(rows: pd.DataFrame, public_data: bool) -> pd.DataFrame:
-    measures = ["metric", *NUMBERS, "status", *BASIS]
+    measures = ["metric", *NUMBERS, "status", *RESTS_ON]
     keys = [key for key in LEADING if key in rows]
     keys += [key for key in rows if key not in [*keys, *measures, "draws"]]
     table = rows.reindex(columns=keys + measures)
     table = table.astype({**dict.fromkeys(NUMBERS, float), "status": "str"})
-    table = (table if public_data else protect(table)).drop(columns=BASIS)
+    table = (table if public_data else protect(table)).drop(columns=RESTS_ON)
     table[NUMBERS] = table[NUMBERS].round(6) + 0.0  # Or a zero would keep the true value's sign.
     return table
 

@@ -12,6 +12,7 @@ SHARES = {
     "exact": 0.0,
     "smooth": 0.15,
     "steady": 0.35,
+    "strongest": 0.75,
     "averaged": 1.0,
     "jumpy": 1.5,
     "chaotic": 4.0,
@@ -59,6 +60,8 @@ def kind_of(line: pd.Series) -> str:
         return "jumpy"
     if model == "strongest" and line.get("splits") == 1:  # The trees may be the strongest.
         return "chaotic" if embedding == "dropped" else "averaged"
+    if model == "strongest":
+        return "strongest"
     if pd.notna(claim := line.get("claim")):
         return "smooth" if claim in CLAIMS_ON_SC_WEAT else "averaged"
     if metric.startswith(SMOOTH):
@@ -105,6 +108,8 @@ def _least_half_width(line: pd.Series) -> float:
         if pd.isna(events) or (metric.startswith(("auc", "accuracy")) and pd.notna(line["low"])):
             return 0
         scale = 1 if metric.startswith(("mcc", "kappa")) else 0.5
+        if model == "mlp" and pd.isna(line["low"]):  # On SMOTE's rows, it may stop early.
+            scale *= 2
         return scale / math.sqrt(max(1, min(events, stays - events)))
     if model == "strongest":
         least = 1 / math.sqrt(stays) if stays > 0 else 0.02

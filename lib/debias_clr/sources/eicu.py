@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from debias_clr.sources.distinct import by_distinct
-from debias_clr.sources.export import Export
+from debias_clr.sources.export import Export, Tables
 from debias_clr.sources.extract import VITALS, Extract
 from debias_clr.sources.faults import fault, refuse
 from debias_clr.sources.files import joined
@@ -24,6 +24,10 @@ from debias_clr.sources.values import (
 )
 from debias_clr.sources.vital_names import readings
 
+TABLES = Tables(
+    ("patient", "diagnosis", "treatment"),
+    ("hospital", "vitalPeriodic", "vitalAperiodic", "nurseCharting", "readingCounts"),
+)
 UNIT = "patientunitstayid"
 STAY = "patienthealthsystemstayid"
 PATIENT_COLUMNS = {

@@ -2,15 +2,22 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from typing import NamedTuple
 
 import pandas as pd
 
 from debias_clr.sources.archive import File
 from debias_clr.sources.faults import fault
 from debias_clr.sources.files import bare, joined, read_batches, with_columns
-from debias_clr.sources.locate import source_files
 from debias_clr.study import Source
+
+
+class Tables(NamedTuple):
+    """A format's tables: those that must be there, those that may be, and where else to look."""
+
+    required: tuple[str, ...]
+    optional: tuple[str, ...] = ()
+    subfolders: tuple[str, ...] = ()
 
 
 @dataclass
@@ -21,12 +28,9 @@ class Export:
     """
 
     source: Source
+    files: dict[str, File]
     extra: list[str]
     new: bool = False
-
-    @cached_property
-    def files(self) -> dict[str, File]:
-        return source_files(self.source)
 
     def table(
         self,

@@ -1,4 +1,4 @@
-"""Which files make up a source. Light enough for the Snakefile to call."""
+"""Which files make up a source."""
 
 import hashlib
 from pathlib import Path
@@ -6,30 +6,19 @@ from pathlib import Path
 from debias_clr.errors import InputError
 from debias_clr.fingerprint import file_digest
 from debias_clr.sources.archive import File, folder_in, opened, size_of, unpacked_code_map
+from debias_clr.sources.redcap import CODE_MAP
+from debias_clr.sources.registry import FORMATS
 from debias_clr.study import Source, Study
 
 SUFFIXES = (".csv", ".csv.gz", ".tsv", ".tsv.gz", ".txt", ".txt.gz", ".parquet", ".xlsx", ".xls")
 MAX_GIGABYTES = 100
-CODE_MAP = "code_to_CCSR"
-# Per format: the tables that must be there, then those that may be.
-TABLES = {
-    "tables": (("stays", "diagnoses", "reports", "vitals"), ()),
-    "redcap": (("clinical_notes_dataset", "vitals"), (CODE_MAP,)),
-    "eicu": (
-        ("patient", "diagnosis", "treatment"),
-        ("hospital", "vitalPeriodic", "vitalAperiodic", "nurseCharting", "readingCounts"),
-    ),
-    "mimic-iv": (
-        ("admissions", "patients", "diagnoses_icd", "chartevents"),
-        ("icustays", "radiology", "procedures_icd", "d_icd_procedures"),
-    ),
-}
-SUBFOLDERS = {"mimic-iv": ("hosp", "icu", "note")}
 
 
 def source_files(source: Source) -> dict[str, File]:
     """The file that holds each table, whatever the letter case of its name."""
-    (required, optional), subfolders = TABLES[source.format], SUBFOLDERS.get(source.format, ())
+    if source.format not in FORMATS:
+        raise InputError(f"source.format: `{source.format}` is not one of {', '.join(FORMATS)}")
+    required, optional, subfolders = FORMATS[source.format].TABLES
     folder: File = source.path if source.path.is_dir() else folder_in(source.path, subfolders)
     tables = {table.lower(): table for table in required + optional}
     faults = [

@@ -8,13 +8,18 @@ from collections.abc import Iterator
 import pandas as pd
 
 from debias_clr.sources.clock import Clock
-from debias_clr.sources.export import Export
+from debias_clr.sources.export import Export, Tables
 from debias_clr.sources.extract import Extract
 from debias_clr.sources.faults import fault, refuse
 from debias_clr.sources.files import joined
 from debias_clr.sources.values import OLDEST, one_row_per, whole_numbers
 from debias_clr.sources.vital_names import readings
 
+TABLES = Tables(
+    ("admissions", "patients", "diagnoses_icd", "chartevents"),
+    ("icustays", "radiology", "procedures_icd", "d_icd_procedures"),
+    subfolders=("hosp", "icu", "note"),
+)
 TITLES = {
     "stay_id": "hadm_id",
     "patient_id": "subject_id",

@@ -9,14 +9,15 @@ from collections.abc import Iterable, Iterator
 import pandas as pd
 
 from debias_clr.sources.clock import OPTIONAL, Clock
-from debias_clr.sources.export import Export
+from debias_clr.sources.export import Export, Tables
 from debias_clr.sources.extract import Extract
 from debias_clr.sources.faults import refuse
 from debias_clr.sources.files import in_text, with_columns
 from debias_clr.sources.values import one_row_per
 from debias_clr.sources.vital_names import readings
 
-NOTES = "clinical_notes_dataset"
+NOTES, CODE_MAP = "clinical_notes_dataset", "code_to_CCSR"
+TABLES = Tables((NOTES, "vitals"), (CODE_MAP,))
 TITLES = {
     "stay_id": "encounter_id",
     "patient_id": "record_id",

@@ -1,10 +1,5 @@
-"""The reader of each `source.format`."""
+"""Each `source.format`, as the module that declares its tables and reads them."""
 
 from debias_clr.sources import eicu, mimic_iv, redcap, tables
 
-READERS = {
-    "eicu": eicu.read,
-    "mimic-iv": mimic_iv.read,
-    "redcap": redcap.read,
-    "tables": tables.read,
-}
+FORMATS = {"tables": tables, "redcap": redcap, "eicu": eicu, "mimic-iv": mimic_iv}

@@ -1,10 +1,12 @@
 """The `tables` format: four files that a hospital can write with four queries."""
 
 from debias_clr.sources.clock import OPTIONAL, Clock
-from debias_clr.sources.export import Export
+from debias_clr.sources.export import Export, Tables
 from debias_clr.sources.extract import Extract
 from debias_clr.sources.files import joined, with_columns
 from debias_clr.sources.vital_names import readings
+
+TABLES = Tables(("stays", "diagnoses", "reports", "vitals"))
 
 
 def read(export: Export) -> Extract:

@@ -4,30 +4,28 @@ import json
 import re
 import shutil
 import textwrap
+from pathlib import Path
 
 from debias_clr.errors import InputError
-from debias_clr.extended_files import extended_folders
-from debias_clr.folders import Folders
-from debias_clr.perturbation import VARIABLE, perturbation_seed
+from debias_clr.perturbation import refuse_perturbed
 from debias_clr.project import project_file
-from debias_clr.study import Study
-from debias_clr.workflow.outputs import notebook_path, notebooks
-from debias_clr.workflow.shareable import copy_notebook
+from debias_clr.study import load_study
+from debias_clr.workflow.book import copy_notebook
+from debias_clr.workflow.launch import run_study
+from debias_clr.workflow.order import notebook_path, notebooks
 
 BLOCK = re.compile(r"(?<=<!-- findings -->\n).*(?=<!-- /findings -->)", re.DOTALL)
 
 
-def accept(study: Study, folders: Folders) -> None:
-    if not study.public_data:
+def accept(study_file: Path) -> None:
+    if not load_study(study_file).public_data:
         raise InputError("Only a study with `public_data: true` may be written into the repository")
-    if perturbation_seed() is not None:
-        raise InputError(
-            f"A perturbed run may not be written into the repository: unset {VARIABLE}"
-        )
+    refuse_perturbed()
+    folders = run_study(study_file)
     for notebook in notebooks():
-        copy_notebook(folders.private / "notebooks" / f"{notebook}.ipynb", notebook_path(notebook))
+        copy_notebook(folders.executed(notebook), notebook_path(notebook))
     shutil.copyfile(folders.public / "figures/trade_off.svg", project_file("docs", "headline.svg"))
-    made, committed = extended_folders(folders.top)
+    made, committed = folders.extended
     if made.exists():
         shutil.copytree(made, committed, dirs_exist_ok=True)
     numbers, readme = (

@@ -12,8 +12,9 @@ from pathlib import Path
 
 import pandas as pd
 
-from debias_clr.report.borderline import WORD
-from debias_clr.workflow.outputs import CHECKED, committed_outputs
+from debias_clr.report.outputs import CHECKED, files_of
+from debias_clr.report.phrases import WORD
+from debias_clr.workflow.order import committed_outputs
 from debias_clr.workflow.tolerance import compare_table
 
 DECIMAL = re.compile(r"[+−]?\d+\.\d+")
@@ -45,7 +46,9 @@ def compare_run(public: Path) -> Agreement:
     """A finished run's `public/` folder against the committed outputs."""
     tables, turned, faults, sentences = [], [], [], 0
     for output in committed_outputs():
-        if "csv" in output:
+        if gone := [file for file in files_of(output) if not (public / file).exists()]:
+            faults.append(f"{gone[0]} was not made.")
+        elif "csv" in output:
             name = output["table"]
             rerun = (public / "tables" / f"{name}.csv").read_text(encoding="utf-8")
             tables.append(compare_table(name, output["csv"], rerun))

@@ -1,6 +1,12 @@
 """One job of the workflow: run a notebook through papermill.
 
-python -m debias_clr.workflow.notebook STAMP LOG OUTPUT CORES
+    python -m debias_clr.workflow.notebook NOTEBOOK STATE CORES LOG [KEY=VALUE ...]
+
+With keys, it is one of a cluster's jobs that only fill the store: for one `attribute` and `split`,
+or with one `share` of so many `shares`.
+
+Only progress and our own messages reach the terminal or a scheduler's log. A library's warning or
+traceback may quote a patient's data, so those go to a file under `private/`.
 """
 
 import json
@@ -11,15 +17,18 @@ import sys
 import tempfile
 from pathlib import Path
 
+import nbformat
 import papermill
 from traitlets.config import Config
 
 from debias_clr.disk import disk_fault
+from debias_clr.folders import Folders
+from debias_clr.locks import as_job
 from debias_clr.progress import MARK
-from debias_clr.study import Study
-from debias_clr.workflow.job import as_job, begin
-from debias_clr.workflow.outputs import notebook_path
-from debias_clr.workflow.stamps import notebook_stamp
+from debias_clr.study import load_study
+from debias_clr.workflow.cells import PRESENTING, tags_of
+from debias_clr.workflow.order import notebook_path
+from debias_clr.workflow.state import JOB, STATE_FILE, notebook_state, saved_state, study_state
 
 
 class _Progress:
@@ -30,10 +39,28 @@ class _Progress:
         sys.stderr.flush()
 
 
-def execute(stamp_file: Path, log: Path, output: Path) -> str | None:
-    """Returns the reason if it fails."""
-    notebook, stamp = stamp_file.stem, json.loads(stamp_file.read_bytes())
-    print(f"Running {notebook}", file=sys.stderr, flush=True)
+def run_job(notebook: str, state: str, log: Path, part: dict) -> str | None:
+    """In the study's results folder. Returns the reason if it fails."""
+    print("Running", notebook, *part.values(), file=sys.stderr, flush=True)
+    folders, cells = Folders(Path.cwd()), nbformat.read(notebook_path(notebook), as_version=4)
+    if part:
+        cells.cells = [cell for cell in cells.cells if not tags_of(cell) & PRESENTING]
+    else:
+        folders.saved(notebook).mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=folders.private) as scratch:
+        os.environ[JOB] = json.dumps({"notebook": notebook, "part": part, "scratch": scratch})
+        if fault := _execute(notebook, cells, log):
+            return fault
+    of_study = study_state(load_study(os.environ["DEBIAS_CLR_STUDY"]))
+    if f"{of_study}-{notebook_state(notebook)}" != state:
+        return f"Error: the code, study or data changed while {notebook} ran. Start the run again"
+    if not part:
+        (folders.saved(notebook) / STATE_FILE).write_text(saved_state(of_study, notebook))
+        shutil.copyfile(log, folders.executed(notebook))
+    return None
+
+
+def _execute(notebook: str, cells: nbformat.NotebookNode, log: Path) -> str | None:
     os.environ["JUPYTER_PREFER_ENV_PATH"] = "1"
     logging.disable(logging.CRITICAL)
     try:
@@ -41,9 +68,10 @@ def execute(stamp_file: Path, log: Path, output: Path) -> str | None:
         with tempfile.TemporaryDirectory() as sockets:
             transport = Config(KernelManager={"transport": "ipc", "ip": f"{sockets}/kernel"})
             papermill.execute_notebook(
-                notebook_path(notebook),
+                cells,
                 log,
                 kernel_name="python3",
+                language="python",
                 progress_bar=False,
                 log_output=True,
                 stderr_file=_Progress(),
@@ -55,15 +83,22 @@ def execute(stamp_file: Path, log: Path, output: Path) -> str | None:
         if fault := disk_fault(error.evalue):
             return f"Error: {notebook}: {fault}"
         return f"Error: {notebook} stopped with {error.ename}. The traceback is in {log.resolve()}"
-    study, results = Study.model_validate(stamp["settings"]), stamp_file.resolve().parents[2]
-    if notebook_stamp(notebook, study, stamp["settings"], results) != stamp:
-        return f"Error: the code or data changed while {notebook} ran. Start the run again"
-    shutil.copyfile(log, output)
     return None
 
 
+def _redirect_streams(log: Path) -> None:
+    """From here on `sys.stderr` is the terminal, and both inherited streams are `log`."""
+    sys.stderr = os.fdopen(os.dup(2), "w", encoding=sys.stderr.encoding, errors="backslashreplace")
+    with log.open("wb") as file:
+        for stream in (1, 2):
+            os.dup2(file.fileno(), stream)
+
+
 if __name__ == "__main__":
-    stamp_file, log, output = map(Path, sys.argv[1:4])
+    notebook, state, cores, log, *keys = sys.argv[1:]
+    pairs = (key.split("=") for key in keys)
+    part = {key: value if key == "attribute" else int(value) for key, value in pairs}
+    os.environ.update(DEBIAS_CLR_CORES=cores, OMP_NUM_THREADS=cores)
     with as_job():
-        begin(stamp_file, log.with_suffix(".log"), sys.argv[4])
-        sys.exit(execute(stamp_file, log, output))
+        _redirect_streams(Path(log).with_suffix(".log"))
+        sys.exit(run_job(notebook, state, Path(log), part))

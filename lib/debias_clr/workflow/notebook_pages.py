@@ -7,12 +7,9 @@ from typing import Any
 import nbformat
 from sphinx.application import Sphinx
 
-from debias_clr.workflow.outputs import CHECKED
+from debias_clr.report.outputs import CHECKED, files_of
 
-LINKS = {
-    "view": {"CSV": "views/{}.csv"},
-    "figure": {"PNG": "figures/{}.png", "SVG": "figures/{}.svg"},
-}
+LINKED = (".csv", ".png", ".svg")
 
 
 def setup(app: Sphinx) -> dict[str, bool]:
@@ -22,12 +19,15 @@ def setup(app: Sphinx) -> dict[str, bool]:
 
 
 def lay_out(app: Sphinx, page: str, source: list[str]) -> None:
-    """Links go above each table and figure. The notebook that a reader saves has none."""
+    """Links go above each table and figure, and wording is folded. A saved notebook has neither."""
     if not page.startswith("notebooks/"):
         return
     notebook = nbformat.reads(source[0], as_version=4)
     notebook.metadata["html_theme.sidebar_secondary.remove"] = "true"  # Tables need the room.
     for cell in notebook.cells:
+        if "wording" in cell.metadata.get("tags", []):
+            cell.metadata.tags.append("hide-input")
+            cell.metadata["mystnb"] = {"code_prompt_show": "Show how these words are chosen"}
         if cell.cell_type == "code":
             cell.outputs = [part for output in cell.outputs for part in [*_links(output), output]]
     source[0] = nbformat.writes(notebook)
@@ -35,10 +35,11 @@ def lay_out(app: Sphinx, page: str, source: list[str]) -> None:
 
 def _links(output: nbformat.NotebookNode) -> list[nbformat.NotebookNode]:
     written = output.metadata[CHECKED]
+    files = [] if "table" in written else sorted(files_of(written))
     links = [
-        f"{{download}}`{label} </public/{file.format(written[kind])}>`"
-        for kind in LINKS.keys() & written.keys()
-        for label, file in LINKS[kind].items()
+        f"{{download}}`{file[-3:].upper()} </public/{file}>`"
+        for file in files
+        if file.endswith(LINKED)
     ]
     if not links:
         return []

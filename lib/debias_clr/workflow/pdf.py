@@ -9,8 +9,8 @@ from pathlib import Path
 from debias_clr.disk import disk_fault
 from debias_clr.errors import InputError
 from debias_clr.folders import Folders
+from debias_clr.locks import only_run
 from debias_clr.workflow.book import render
-from debias_clr.workflow.locks import only_run
 
 BROWSERS = (
     "chromium",

@@ -12,10 +12,10 @@ from joblib import cpu_count
 
 from debias_clr.errors import InputError
 from debias_clr.folders import make_store, results_root, store_folder
-from debias_clr.project import project_file
 from debias_clr.study import load_study
 from debias_clr.workflow.agreement import compare_run
 from debias_clr.workflow.launch import run_study
+from debias_clr.workflow.order import notebook_path, notebooks
 from debias_clr.workflow.verify_report import report_text
 
 MOST_KERNELS = 4  # Each takes about 1 GB.
@@ -54,6 +54,7 @@ def _notebooks_pass() -> bool:
     """nbval runs several at once, a core each, since their fits are all in the store by now."""
     command = [sys.executable, "-m", "pytest", "--nbval", "--nbval-current-env", "-q"]
     command += ["-p", "no:cacheprovider", "--dist", "loadscope"]
-    command += ["-n", str(min(cpu_count(), MOST_KERNELS)), str(project_file("notebooks"))]
+    command += ["-n", str(min(cpu_count(), MOST_KERNELS))]
+    command += [str(notebook_path(notebook)) for notebook in notebooks()]
     one_core = {"DEBIAS_CLR_CORES": "1", "OMP_NUM_THREADS": "1"}
     return subprocess.run(command, env=os.environ | one_core).returncode == 0

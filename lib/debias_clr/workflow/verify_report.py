@@ -15,7 +15,7 @@ from debias_clr.fingerprint import versions
 from debias_clr.perturbation import SIZE, perturbation_seed
 from debias_clr.workflow.agreement import Agreement
 from debias_clr.workflow.compare import MEASURES
-from debias_clr.workflow.outputs import committed_outputs
+from debias_clr.workflow.order import committed_outputs
 
 LARGEST = 5
 PACKAGES = (

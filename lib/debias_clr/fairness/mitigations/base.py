@@ -10,9 +10,9 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import accuracy_score
 from sklearn.utils.validation import _num_samples, check_is_fitted, validate_data
 
-from debias_clr.debiasers.inputs import checking, labels_of, numbers
+from debias_clr.debiasers.inputs import aligned, checking, labels_of, numbers
 from debias_clr.errors import InputError, TooFewError
-from debias_clr.fairness.inputs import Groups, aligned, patient_codes
+from debias_clr.fairness.inputs import Groups, patient_codes
 from debias_clr.fairness.mitigations.rows import Rows, as_given, is_plain, split_steps, take
 
 

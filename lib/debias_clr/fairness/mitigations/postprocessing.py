@@ -8,9 +8,9 @@ from scipy.special import expit, logit
 from sklearn.base import BaseEstimator
 
 from debias_clr.errors import InputError, TooFewError
-from debias_clr.evaluation.permutation import fold_numbers
 from debias_clr.fairness.mitigations.base import Wrapper, cell_sizes, fitted, risks_by
 from debias_clr.fairness.mitigations.rows import Rows, fingerprints, take
+from debias_clr.splits import fold_numbers
 
 FOLDS = 5
 

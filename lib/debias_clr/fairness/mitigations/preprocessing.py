@@ -12,8 +12,9 @@ from sklearn.base import BaseEstimator
 from sklearn.pipeline import Pipeline
 from sklearn.utils.validation import has_fit_parameter
 
+from debias_clr.debiasers.inputs import aligned
 from debias_clr.errors import InputError
-from debias_clr.fairness.inputs import Groups, aligned, binary
+from debias_clr.fairness.inputs import Groups, binary
 from debias_clr.fairness.mitigations.base import Wrapper, cell_sizes, fitted
 from debias_clr.fairness.mitigations.rows import Rows, take
 

@@ -1,1 +1,0 @@
-"""One figure per module, each drawn from a released table."""

@@ -1,1 +1,0 @@
-"""The numbers and sentences of the book, computed from released tables."""
