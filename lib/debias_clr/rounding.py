@@ -13,6 +13,7 @@ ROUND_TO = 5
 
 
 def is_small(counts: ArrayLike) -> np.ndarray:
+    """For each count: is it from 1 to 10, and so not to be published?"""
     values = np.asarray(counts, float)
     return (values > 0) & (values < MIN_PATIENTS)
 

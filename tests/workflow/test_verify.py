@@ -12,7 +12,7 @@ from debias_clr.workflow.agreement import compare_run
 from debias_clr.workflow.verify_report import report_text
 agreement = compare_run(Path("results/small/public"))
 print(report_text("small", not agreement.faults, True, agreement, 60))'"""
-# The file, from lib/debias_clr/, the right code, the wrong code, the notebook, and what it must say.
+# The file from lib/debias_clr/, the right and the wrong code, the notebook, and what it must say.
 FAULTS = {
     "eICU's stays end ten times too soon": (
         "sources/eicu.py",

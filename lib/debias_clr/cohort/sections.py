@@ -7,7 +7,7 @@ from debias_clr.cohort.line_breaks import with_line_breaks
 
 
 def extract_section(report: str) -> str | None:
-    """The impression or conclusion, else the findings, else None.
+    """From a report's text: its impression or conclusion, else its findings, else None.
 
     A section runs to the next heading or signature. Repeated sections are joined.
     """

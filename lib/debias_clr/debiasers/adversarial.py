@@ -62,6 +62,7 @@ class AdversarialEncoder(Saveable):
         return self
 
     def transform(self, X: np.ndarray) -> np.ndarray:
+        """Each row's code, which has at most 64 features."""
         return (self._inputs(X) @ self.encoder_).astype(X.dtype)
 
     def _inputs(self, X: np.ndarray) -> np.ndarray:

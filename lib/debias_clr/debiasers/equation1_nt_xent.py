@@ -7,7 +7,9 @@ MIN_TEMPERATURE = 0.02  # Below this, exp(1 / temperature) nears the limit of fl
 
 
 def nt_xent(gram: torch.Tensor, temperature: float) -> tuple[float, torch.Tensor]:
-    """The mean over all 2N rows of  −log( exp(cos_ij / τ) / Σ_{k≠i} exp(cos_ik / τ) ).
+    """The contrastive loss of a batch, and its gradient, from the encodings' dot products.
+
+    The mean over all 2N rows of  −log( exp(cos_ij / τ) / Σ_{k≠i} exp(cos_ik / τ) ).
 
     `gram` holds the dot products of N stays and then their N counterfactuals, so that row i's
     positive sample is j = i ± N. It is overwritten. Returns the loss and its symmetric gradient

@@ -31,7 +31,7 @@ class SensitiveFeatures(TransformerMixin, Saveable):
         self.random_state = random_state
 
     def fit(self, X: np.ndarray, y: np.ndarray) -> Self:
-        """`y` is each row's group, 0 or 1."""
+        """Sets `scores_` and the mask `support_`. `y` is each row's group, 0 or 1."""
         X, y = balance(X, y, self.smote_neighbors, self.random_state)
         restore_ties(X)
         self.scores_ = mutual_information(X, y, self.mi_neighbors, self.random_state)
@@ -42,4 +42,5 @@ class SensitiveFeatures(TransformerMixin, Saveable):
         return self
 
     def transform(self, X: np.ndarray) -> np.ndarray:
+        """The sensitive columns of `X`."""
         return X[:, self.support_]

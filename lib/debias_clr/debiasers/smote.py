@@ -14,7 +14,7 @@ FLOAT64_UP_TO = 10**8  # Values.
 def balance(
     X: np.ndarray, y: np.ndarray, neighbors: int, random_state: int | None
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The rows, then synthetic rows of the smaller class until both are as large.
+    """`X` and its labels `y`, with SMOTE's synthetic rows added until both classes are as large.
 
     The search for neighbours is quadratic, so a class above `EXACT_UP_TO` rows is dealt at random
     into blocks of at most that size, and each row's neighbours are those within its block.

@@ -11,7 +11,9 @@ from debias_clr.errors import TooFewError
 def sc_weat(
     embeddings: ArrayLike, phenotypes: ArrayLike, *, sensitive_features: ArrayLike
 ) -> float:
-    """(mean cos(w, a) − mean cos(w, b)) / sd cos(w, x).
+    """The effect size of `embeddings`, given each row's phenotype and its group, one of two.
+
+    (mean cos(w, a) − mean cos(w, b)) / sd cos(w, x).
 
     w runs over the phenotypes' centroids, a over the first group in sorted order, b over the
     second, and x over both. A row with no group is left out; one with no phenotype is in no
@@ -30,13 +32,19 @@ def sc_weat(
 def effect_sizes(
     X: np.ndarray, topics: np.ndarray, groups: np.ndarray, weights: np.ndarray
 ) -> np.ndarray:
-    """The effect size for each line of `weights`, which says how often each row counts."""
+    """`sc_weat` for each line of `weights`, which says how often each row of `X` counts.
+
+    `topics` numbers each row's phenotype, with -1 for none, and `groups` is 0 or 1.
+    """
     return standardised_gap(centroid_cosines(X, topics, weights), groups, weights)
 
 
 @np.errstate(invalid="ignore", divide="ignore")
 def centroid_cosines(X: np.ndarray, topics: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """By draw, phenotype and row. NaN where a draw has no row of that phenotype."""
+    """Each row's cosine with each phenotype's centroid, by line of `weights`, phenotype and row.
+
+    It is NaN where a draw has no row of that phenotype.
+    """
     X, labels = X.astype(np.float64), np.unique(topics[topics >= 0])
     norms = normalize(X, return_norm=True)[1]
     cosines = np.empty((len(weights), len(labels), len(X)))

@@ -33,7 +33,10 @@ def classification_metrics(
 
 @np.errstate(invalid="ignore")
 def auc(y: np.ndarray, score: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """The chance that a positive row outscores a negative one, a tie counting as half."""
+    """The AUC of `score` for the labels `y`, under each line of bootstrap `weights`.
+
+    That is the chance that a positive row outscores a negative one, a tie counting as half.
+    """
     positive, negative = np.flatnonzero(y == 1), np.flatnonzero(y == 0)
     negative = negative[np.argsort(score[negative])]
     beneath = np.pad(weights[:, negative].cumsum(axis=1), ((0, 0), (1, 0)))

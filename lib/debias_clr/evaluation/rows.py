@@ -23,7 +23,7 @@ NO_PATIENTS = {"patients": 0}  # For a row that is about no patient.
 
 
 def fewest_patients(patients: ArrayLike, *sides: ArrayLike) -> int:
-    """The distinct patients of the smallest cell, among those of the cross-table that have any."""
+    """The fewest distinct patients in any occupied cell, once the stays are split by `sides`."""
     ids = pd.Series(np.asarray(patients))
     if ids.empty or not sides:
         return ids.nunique()
@@ -37,7 +37,7 @@ def count(stays: pd.DataFrame, **keys: object) -> dict:
 
 
 def counts_of(parts: Mapping[Any, pd.DataFrame], column: str, **keys: object) -> list[dict]:
-    """A count for each part of a whole that is itself published.
+    """Rows that count the stays of each part of a whole, with the part's name in `column`.
 
     A small part would be the whole less the others. So the next smallest parts share its
     `patients`, until at least two are hidden, with enough patients between them.
@@ -58,7 +58,7 @@ def count_among(stays: pd.DataFrame, chosen: pd.Series, **keys: object) -> dict:
 
 
 def at_most(row: dict, patients: int) -> dict:
-    """The row, hidden wherever one with so few `patients` is."""
+    """The row, resting on at most so many `patients`, so that it is hidden if those are few."""
     return row | {"patients": fewest_of([row["patients"], patients])}
 
 

@@ -21,7 +21,9 @@ def calibration_by_group(
     draws: int = 1000,
     random_state: int | None = 0,
 ) -> pd.DataFrame:
-    """`excess_risk`, the mean of outcome minus risk; `brier`, its mean square; and the curve.
+    """A table, by metric and group, of how well the risks `y_score` match the outcomes `y_true`.
+
+    `excess_risk`, the mean of outcome minus risk; `brier`, its mean square; and the curve.
 
     The curve is `predicted_i` and `observed_i` in each of `bins` quantile bins of everyone's risks.
     """

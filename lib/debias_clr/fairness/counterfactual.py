@@ -57,7 +57,11 @@ def flips(
     means: np.ndarray,
     selected: np.ndarray,
 ) -> dict[str, np.ndarray]:
-    """For each row. `means` has a line per group, of the `selected` features."""
+    """For each row: does `predict` flip when the `selected` features take a group's mean?
+
+    `codes` is each row's group, and `means` has a line per group. Returns `flip_other_mean`,
+    `flip_own_mean` and their difference, `flip_excess`.
+    """
     before = np.asarray(predict(X))
     after = [np.asarray(predict(_swapped(X, selected, line))) for line in means]
     flipped = np.array([predicted != before for predicted in after], float)

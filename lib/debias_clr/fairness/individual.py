@@ -23,7 +23,9 @@ def individual_fairness(
     draws: int = 1000,
     random_state: int | None = 0,
 ) -> pd.DataFrame:
-    """The mean of |ŷᵢ − ŷⱼ|, where j runs over rows of other patients than i's.
+    """A table, by metric and group, of how far similar rows' risks differ.
+
+    The mean of |ŷᵢ − ŷⱼ|, where j runs over rows of other patients than i's.
 
     `neighbour_difference` takes the nearest, by Euclidean distance in `X`;
     `other_group_difference` the nearest in another group; and `random_difference` any

@@ -48,7 +48,7 @@ def probabilities(values: ArrayLike, name: str) -> np.ndarray:
 
 @dataclass(frozen=True)
 class Groups:
-    """Each row's place in `names`, or -1 if any of its attributes is missing."""
+    """Each row's group: `codes` has its place in `names`, or -1 if an attribute is missing."""
 
     codes: np.ndarray
     names: list

@@ -25,7 +25,9 @@ def group_means(
     seed: int | None,
     round_counts: bool = False,
 ) -> pd.DataFrame:
-    """Indexed by `metric` and `group`. NaN leaves a row out of that measure.
+    """Each group's mean of each per-row measure, with its interval and the gap between groups.
+
+    The table is indexed by `metric` and `group`. NaN leaves a row out of that measure.
 
     Beside each group stand `(all)`, the rows of any known group, and `(gap)`, the worst pair's.
     `patients` is the number of distinct ones behind the value. With fewer than 11 in a group, a

@@ -11,7 +11,9 @@ def block_shap(
     blocks: np.ndarray,
     baseline: np.ndarray,
 ) -> np.ndarray:
-    """Exact, by row and block. `blocks` numbers the columns from 0; an absent one is at `baseline`.
+    """The exact SHAP values of `model`, for each row of `X` and each block of its columns.
+
+    `blocks` numbers the columns from 0. A block that is left out takes its `baseline`.
 
     A row's values add up to model(row) − model(baseline).
     """

@@ -12,7 +12,7 @@ from debias_clr.saving import Saveable
 
 
 def logistic(c: float) -> LogisticRegression:
-    """Solved exactly, so that machines agree on every prediction."""
+    """Logistic regression with the inverse penalty `c`, solved exactly so that machines agree."""
     return LogisticRegression(C=c, solver="newton-cholesky", tol=1e-10)
 
 
@@ -27,6 +27,7 @@ class RiskModel(Saveable):
         self.c = c
 
     def fit(self, X: np.ndarray, y: np.ndarray, rows: np.ndarray | slice = slice(None)) -> Self:
+        """Fit on these rows of `X`, whose labels are `y`."""
         X, y = X[rows], y[rows]
         if len(set(y)) < 2:
             raise TooFewError("too few stays: a class is absent")
@@ -42,10 +43,13 @@ class RiskModel(Saveable):
         return standardise(X, self.mean_, self.scale_) @ self.axes_.T
 
     def log_odds(self, X: np.ndarray) -> np.ndarray:
+        """Each row's log odds of the outcome."""
         return self.transform(X) @ self.weights_ + self.bias_
 
     def risks(self, X: np.ndarray) -> np.ndarray:
+        """Each row's probability of the outcome."""
         return expit(self.log_odds(X))
 
     def predict(self, X: np.ndarray) -> np.ndarray:
+        """1 for each row that is flagged, and else 0."""
         return (self.risks(X) > self.threshold_).astype(int)

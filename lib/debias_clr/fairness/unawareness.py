@@ -32,7 +32,9 @@ def unawareness(
     draws: int = 1000,
     random_state: int | None = 0,
 ) -> pd.DataFrame:
-    """Cross-fits `estimator` by patient, with and without the attribute.
+    """A table, by metric and group, of what changes when a model is given the attribute.
+
+    Cross-fits `estimator` by patient, with and without the attribute.
 
     From without to with: `risk_change`, `brier_change` and `changed_share`, that of predictions.
     `flip_attribute` is how often the aware model's prediction flips when only the attribute does.

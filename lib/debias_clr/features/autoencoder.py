@@ -38,6 +38,7 @@ class VitalAutoencoder(TransformerMixin, Saveable):
         self.random_state = random_state
 
     def fit(self, X: np.ndarray, y: None = None) -> Self:
+        """Train on `X`, which has one stay's resampled series in each row."""
         from debias_clr.features import lstm  # Keras is slow to import.
 
         X = X[~np.isnan(X).any(axis=1)]
@@ -48,6 +49,7 @@ class VitalAutoencoder(TransformerMixin, Saveable):
         return self
 
     def transform(self, X: np.ndarray) -> np.ndarray:
+        """Each series as `units` features."""
         return self._predict(X, "encoder").astype(np.float32)
 
     def reconstruct(self, X: np.ndarray) -> np.ndarray:

@@ -38,6 +38,7 @@ class Phenotyper(Saveable):
         self.random_state = random_state
 
     def fit(self, texts: Sequence[str], y: None = None, *, patients: Sequence[str]) -> Self:
+        """Find the topics of these texts. `patients` says whose each is."""
         words_in = CountVectorizer(**WORDS).build_analyzer()
         used = {
             (word, who)

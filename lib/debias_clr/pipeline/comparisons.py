@@ -36,7 +36,9 @@ def of_inputs(
     attributes: Iterable[str],
     columns: Iterable[str],
 ) -> list[Comparison]:
-    """Like with like: a group or a site with its own past, and a new site or period with all.
+    """Comparisons of each input's presence and level in these stays with the `reference`.
+
+    Like with like: a group or a site with its own past, and a new site or period with all.
 
     The pool of rare labels is left out, since it holds other sites each time. So is an input
     that neither side has.
@@ -85,7 +87,7 @@ def of_embedding(
     parts: list[Slice],
     **keys: str,
 ) -> list[Comparison]:
-    """Each part beside the held-out patients of the fit.
+    """Comparisons of what `measure` finds in each slice of `data` with the `reference`.
 
     Sites differ in their inputs without any drift, so `input_distance` is for all the stays only.
     """

@@ -98,7 +98,7 @@ def _exact_test(now: dict, then: dict, level: float) -> tuple[bool, float]:
 
 
 def flagged(comparisons: list[Comparison], level: float) -> pd.DataFrame:
-    """A row for each measure, whose `drift` is `yes`, `no` or `untested`.
+    """Test each comparison. Returns a row for each, whose `drift` is `yes`, `no` or `untested`.
 
     Each that was tested also has the rows `<metric>_change` and `<metric>_detectable`, and each
     overall one its reference. The tests share `level` (Bonferroni), the overall ones first.

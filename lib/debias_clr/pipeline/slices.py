@@ -22,7 +22,10 @@ class Slice(NamedTuple):
 
 
 def slices_of(data: Dataset, columns: Iterable[str], quotable_from: int) -> list[Slice]:
-    """Rare labels are pooled. A column with one value would add nothing to `all`."""
+    """All the stays, and then those of each value of these columns, such as each site.
+
+    Rare labels are pooled. A column with one value is left out, since it would add nothing.
+    """
     found = [Slice(ALL, ALL, np.ones(len(data.stays), bool))]
     for column in columns:
         if column in data.stays and data.stays[column].nunique(dropna=False) > 1:

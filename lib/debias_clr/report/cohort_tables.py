@@ -65,7 +65,7 @@ def missing_inputs(
 
 
 def smallest_level(attribute: Attribute, stays: pd.DataFrame) -> int:
-    """The patients of the attribute's smallest level. If they are few, another's size is hidden."""
+    """How many patients the attribute's smallest level has. If few, another's size is hidden."""
     return fewest_of(fewest for _, _, fewest in _groups(attribute, stays))
 
 

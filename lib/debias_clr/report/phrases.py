@@ -19,7 +19,10 @@ def listed(items: Iterable[str], conjunction: str = "and") -> str:
 
 
 def found_among(found: Iterable[str], tested: int, untested: int) -> str:
-    """What some comparisons found. It is `none` only of those that could be made."""
+    """The findings as a list, with how many comparisons could not be made.
+
+    It says `none` only if some comparison could be made.
+    """
     if not tested:
         return "unknown, since no comparison could be made"
     if untested:
@@ -69,7 +72,7 @@ def could_turn(line: pd.Series, level: float | pd.Series = 0) -> bool:
 
 
 def lies_near(line: pd.Series, level: float | pd.Series) -> bool:
-    """The same where a conclusion rests on the row's estimate alone, and not on its interval."""
+    """Could a rerun put the row's estimate on the other side of `level`, a number or a row?"""
     reach = tolerance_of(line)
     if isinstance(level, pd.Series):
         level, reach = level["value"], reach + tolerance_of(level)
@@ -85,12 +88,12 @@ def borderline(keys: Iterable[str]) -> str:
 
 
 def marked_if(is_borderline: bool) -> str:
-    """The same, after a conclusion about one thing."""
+    """` (borderline)`, to follow a conclusion about one thing; or nothing."""
     return f" ({WORD})" if is_borderline else ""
 
 
 def close_call(keys: list[str]) -> str:
-    """The same in plain words, as a sentence of its own."""
+    """A plain sentence that names these attributes as borderline; or nothing."""
     if not keys:
         return ""
     return f" For {listed(keys)} this is {WORD}: another computer could find otherwise."

@@ -65,7 +65,7 @@ def run_extended(study_file: Path) -> None:
 
 
 def load_extended(study: Study, results: Folders) -> Extended:
-    """Those made for this study, or else those committed for it."""
+    """The tables of `make extended`: those made for this study, or else those committed for it."""
     now, replaying = _provenance(study), bool(os.environ.get(REPLAYING))
     for folder in results.extended[1:] if replaying else results.extended:
         if not (file := folder / "provenance.json").exists():

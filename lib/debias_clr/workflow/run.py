@@ -126,7 +126,7 @@ class Run:
 
 
 def open_run(study_file: str | Path | None = None) -> Run:
-    """In the workflow, the run that it is making.
+    """Returns the `Run` that a notebook works in. In the workflow, that is the one it is making.
 
     By hand, a run of `study_file`, or else of the study that `make lab` was given. It shares the
     workflow's fits, and writes to `results/<study>/private/scratch/`.
