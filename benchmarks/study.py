@@ -1,6 +1,6 @@
 """The shipped study, cold, through `debias-clr verify`; and its notebooks 1 to 7 by stock calls.
 
-The stock side would take about an hour, so it times a share of each stage and scales that up,
+The stock side is slow, so it times a share of each stage and scales that up,
 unless `whole`. It counts only the five costly stages, and so is a floor.
 """
 
