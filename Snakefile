@@ -59,6 +59,13 @@ onstart:
     end_jobs_on_signals()
 
 
+# The notebooks are named too, so that one whose results were deleted runs again.
+rule all:
+    input:
+        [EXECUTED.format(notebook) for notebook in notebooks()],
+        "book/index.html",
+
+
 rule book:
     input:
         [EXECUTED.format(notebook) for notebook in notebooks()],

@@ -55,9 +55,8 @@ def test_the_layout_of_results(project):
             subset="value"
         )
         assert (held_out["low"] <= held_out["high"]).all()
-    assert json.loads((project.results / "public/numbers.json").read_bytes())["cohort"][
-        "stays"
-    ] == str(len(stays))
+    numbers = json.loads((project.results / "public/numbers.json").read_bytes())
+    assert numbers["cohort"]["stays"] == f"{len(stays):,}"
 
 
 @pytest.mark.parametrize(
