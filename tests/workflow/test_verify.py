@@ -14,12 +14,12 @@ agreement = compare_run(Path("results/small/public"))
 print(report_text("small", not agreement.faults, True, agreement, 60))'"""
 # The file from lib/debias_clr/, the right and the wrong code, the notebook, and what it must say.
 FAULTS = {
-    "eICU's stays end ten times too soon": (
+    "eICU's stays end a tenth too soon": (
         "sources/eicu.py",
         'clock["admit"]) / 60,',
-        'clock["admit"]) / 600,',
+        'clock["admit"]) / 66,',
         "01",
-        "cohort_flow.csv differs",
+        "cohort.csv differs",
     ),
     "a long stay begins a day early": (
         "cohort/length_of_stay.py",
@@ -122,7 +122,7 @@ def test_a_rerun_agrees(accepted):
 def test_a_seeded_fault_fails(accepted, fault):
     file, right, wrong, notebook, message = FAULTS[fault]
     with accepted.edited(f"lib/debias_clr/{file}", right, wrong):
-        assert message in accepted.shell(f"{NBVAL} -x notebooks/{notebook}*", succeeds=False)
+        assert message in accepted.shell(f"{NBVAL} notebooks/{notebook}*", succeeds=False)
 
 
 def test_a_hand_edited_result_of_make_extended_fails(accepted):
@@ -151,7 +151,7 @@ def test_the_report_names_the_machine_and_each_fault_but_no_folder(accepted):
     table, findings = "results/small/public/tables/", "results/small/public/findings/"
     with (
         accepted.edited(f"{table}training.csv", ",last_loss,", ",last_loss,1"),
-        accepted.edited(f"{findings}training.json", "ended below", "ended above"),
+        accepted.edited(f"{findings}training.json", "encoders move it", "encoders keep it"),
     ):
         report = accepted.shell(REPORT)
     assert "do NOT reproduce" in report and "training.csv differs" in report
