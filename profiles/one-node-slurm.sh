@@ -26,6 +26,7 @@ stop() {
 }
 trap stop EXIT
 
+# The node claims the memory that the profile asks for, which is for a far larger study.
 cat >"$SLURM_CONF" <<CONF
 ClusterName=one
 SlurmctldHost=$(hostname -s)(127.0.0.1)
@@ -45,7 +46,7 @@ SelectTypeParameters=CR_CPU
 SchedulerParameters=batch_sched_delay=0,sched_interval=1
 SlurmdParameters=config_overrides
 MinJobAge=3600
-NodeName=$(hostname -s) NodeAddr=127.0.0.1 CPUs=$(nproc) RealMemory=$(free -m | awk '/^Mem/ {print $2}')
+NodeName=$(hostname -s) NodeAddr=127.0.0.1 CPUs=$(nproc) RealMemory=64000
 PartitionName=main Nodes=ALL Default=YES
 CONF
 

@@ -32,3 +32,9 @@ def test_a_cancelled_job_resumes_and_the_tables_equal_a_local_runs(project):
         there = project.top / "cluster/small/public/tables" / local.name
         assert there.read_text() == local.read_text(), local.name
     assert len(tables) > 25 and (project.top / "cluster/small/book/index.html").exists()
+
+
+def test_a_job_that_slurm_refuses_is_named_with_the_reason(bare_project):
+    with bare_project.edited("profiles/slurm/config.yaml", "mem_mb: 32000", "mem_mb: 900000"):
+        said = bare_project.shell(RUN, succeeds=False)
+    assert "01_data_prep failed" in said and "Memory specification" in said

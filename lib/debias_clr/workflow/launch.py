@@ -42,7 +42,7 @@ def run_study(
 
     arguments = [*dict.fromkeys(targets), "--snakefile", str(project_file("Snakefile"))]
     arguments += ["--scheduler", "greedy", "--quiet"]
-    # On a cluster only Snakemake can say which job failed, and where its log is.
+    # On a cluster, Snakemake's own progress is all that there is to show.
     arguments += ["rules", "--profile", str(chosen)] if chosen else ["all"]
     if cores or not chosen:
         arguments += ["--cores", str(cores or cpu_count())]
@@ -54,7 +54,7 @@ def run_study(
         arguments.append("--forceall")
     with only_run(folders.private), chdir(folders.top):
         _forget_if_files_are_gone(folders)
-        _snakemake(arguments)
+        _snakemake(arguments, on_cluster=chosen is not None)
     for file, notebook in wanted:
         if file not in _files_in(folders.executed(notebook), folders):
             raise InputError(f"{notebook} no longer makes {file.name}")
@@ -87,26 +87,29 @@ def _files_in(notebook: Path, folders: Folders) -> list[Path]:
     return [folders.public / file for output in outputs for file in files_of(output)]
 
 
-def _snakemake(arguments: list[str]) -> None:
+def _snakemake(arguments: list[str], on_cluster: bool) -> None:
     from snakemake.cli import args_to_api, parse_args
     from snakemake.logging import logger
 
     faults = []
 
-    def note_disk_faults(record: logging.LogRecord) -> bool:
-        """Snakemake would print a traceback for each of its own files that it cannot write."""
+    def note_faults(record: logging.LogRecord) -> bool:
+        # A quiet Snakemake would not say which of a cluster's jobs failed, or why.
+        if on_cluster and record.levelno >= logging.ERROR and "rule_msg" in (job := vars(record)):
+            print(f"{job['rule_name']} failed: {job['rule_msg']}", *job["log"], file=sys.stderr)
+        # It would print a traceback for each of its own files that it cannot write.
         if record.levelno >= logging.ERROR and (fault := disk_fault(record.getMessage())):
             faults.append(fault)
             return False
         return True
 
-    logger.addFilter(note_disk_faults)
+    logger.addFilter(note_faults)
     logging.raiseExceptions = False  # And one for each line that its log cannot take.
     try:
         parser, parsed = parse_args(arguments)
         succeeded = args_to_api(parsed, parser)
     finally:
-        logger.removeFilter(note_disk_faults)
+        logger.removeFilter(note_faults)
     if not succeeded and faults:
         raise InputError(f"{Path.cwd()}: {faults[0]}")
     if not succeeded:
