@@ -5,8 +5,8 @@ import os
 import pytest
 from nbval.plugin import IPyNbCell
 
-from debias_clr.workflow.agreement import replay_differences
 from debias_clr.report.outputs import CHECKED
+from debias_clr.workflow.agreement import replay_differences
 from debias_clr.workflow.state import REPLAYING
 
 os.environ[REPLAYING] = "1"  # The notebooks' kernels inherit it.
