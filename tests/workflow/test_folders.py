@@ -123,7 +123,7 @@ def test_looking_for_a_folder_makes_none(root):
 
 @pytest.mark.parametrize("start", [launch.run_study, open_run, verify.verify])
 def test_a_run_with_nothing_to_do_closes_private_and_the_store(root, monkeypatch, start):
-    monkeypatch.setattr(launch, "_snakemake", lambda arguments: None)
+    monkeypatch.setattr(launch, "_snakemake", lambda arguments, on_cluster: None)
     monkeypatch.setattr(verify.sys, "executable", shutil.which("true"))  # In place of nbval.
     monkeypatch.setattr(verify, "compare_run", lambda public: SimpleNamespace(faults=[]))
     monkeypatch.setattr(verify, "report_text", lambda *parts: "")
